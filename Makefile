@@ -1,0 +1,19 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test export
+
+demo: $(READY)
+	$(BIN)/btcl demo --out demo-output --overwrite
+
+test: $(READY)
+	$(BIN)/python tools/run_tests.py
+
+export: $(READY)
+	$(BIN)/python tools/common.py
+
+$(READY): settings.ini constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@

@@ -1,0 +1,61 @@
+"""Timing, memory and resumable results, for every benchmark.
+
+Each side of a comparison gets one thread and is timed in CPU seconds, which other
+load on the machine barely moves. Importing this module sets the thread limit.
+"""
+
+import json
+import multiprocessing
+import os
+import platform
+import re
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+RESULTS = Path(__file__).parent / "results"
+
+os.environ["OMP_NUM_THREADS"] = "1"
+threadpool_limits(1)
+
+
+def seconds(work: Callable[[], object], repeats: int = 5, warm_up: int = 1) -> float:
+    """Median CPU time of `work`."""
+    times = []
+    for _ in range(warm_up + repeats):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return median(times[warm_up:])
+
+
+def _with_peak(work: Callable[..., Any], *args: Any) -> tuple[Any, float]:
+    result = work(*args)
+    # Unlike getrusage, this high-water mark is not inherited from the parent.
+    peak = re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())
+    return result, int(peak[0]) * 1024 / 1e9
+
+
+def isolated(work: Callable[..., Any], *args: Any) -> tuple[Any, float]:
+    """Run `work` in a new process: its result, and the process's peak memory in GB."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_with_peak, work, *args).result()
+
+
+def record(name: str, case: dict[str, Any], measure: Callable[[], dict]) -> dict:
+    """Append `measure()` to results/NAME.jsonl, unless `case` is already there."""
+    path = RESULTS / f"{name}.jsonl"
+    lines = path.read_text().splitlines() if path.exists() else []
+    for row in map(json.loads, lines):
+        if case.items() <= row.items():
+            return row
+    row = case | measure() | {"machine": platform.machine()}
+    with path.open("a") as file:
+        print(json.dumps(row, default=float), file=file)
+    print(row, flush=True)
+    return row

@@ -1,0 +1,31 @@
+"""What the development tools share: where things are, and how notebooks run."""
+
+import os
+import sys
+from pathlib import Path
+
+from nbdev.doclinks import nbdev_export
+
+ROOT = Path(__file__).resolve().parents[1]
+PACKAGE = ROOT / "bayes_topo_cl"
+
+# Notebooks run on one thread, two at a time, and a warning fails them.
+NOTEBOOK_ENV = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "PYTHONPATH": str(ROOT),
+    "PYTHONWARNINGS": "error::UserWarning,error::RuntimeWarning,error::FutureWarning",
+    "MATPLOTLIBRC": str(ROOT / "nbs" / "matplotlibrc"),
+    "OMP_NUM_THREADS": "1",
+}
+
+
+def export() -> None:
+    """Export from scratch, so that a renamed notebook leaves no module behind."""
+    for module in PACKAGE.rglob("*.py"):
+        if module != PACKAGE / "__init__.py":
+            module.unlink()
+    nbdev_export.__wrapped__()
+
+
+if __name__ == "__main__":
+    export()
