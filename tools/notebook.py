@@ -11,7 +11,7 @@ from pathlib import Path
 
 import jupytext
 from common import NOTEBOOK_ENV, ROOT, export
-from execnb.nbio import read_nb
+from execnb.nbio import read_nb, write_nb
 
 
 def run(*command: object, cwd: Path = ROOT) -> None:
@@ -31,6 +31,14 @@ def show_outputs(notebook: Path, text: Path) -> None:
             print("".join(output.get("text") or data.get("text/plain", "")).rstrip())
 
 
+def clear_hidden_outputs(notebook: Path) -> None:
+    content = read_nb(notebook)
+    for cell in content.cells:
+        if cell.source.startswith("#| hide"):
+            cell["outputs"] = []
+    write_nb(content, notebook)
+
+
 def save(notebook: Path, text: Path, execute: bool) -> None:
     notebook.parent.mkdir(parents=True, exist_ok=True)
     update = ["--update", "--to", "ipynb", "--set-kernel", "python3"]
@@ -41,6 +49,7 @@ def save(notebook: Path, text: Path, execute: bool) -> None:
     if execute:
         name = notebook.name
         run("exec_nb", name, "--dest", name, "--exc_stop", cwd=notebook.parent)
+        clear_hidden_outputs(notebook)
         show_outputs(notebook, text)
     run("nbdev_clean", "--fname", notebook)
     run("ruff", "check", "--quiet", "--output-format", "concise", notebook)
