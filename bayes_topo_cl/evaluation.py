@@ -120,7 +120,7 @@ def _svm_split(
         np.mean([right(C, train[a], train[b]).mean() for a, b in folds]) for C in Cs
     ]
     correct = right(
-        Cs[np.argmax(scores)], train, test, kernel if tested is None else tested
+        Cs[int(np.argmax(scores))], train, test, kernel if tested is None else tested
     )
     return Split(test, correct, float(max(scores)))
 
@@ -146,7 +146,7 @@ def flow_accuracy(
     shuffles = StratifiedShuffleSplit(n_splits, train_size=n_train, random_state=seed)
     Cs = (0.1, 1, 10, 100, 1000)
     return Evaluation(
-        [_svm_split(kernel, y, *pair, Cs, tested) for pair in shuffles.split(y, y)]
+        [_svm_split(kernel, y, a, b, Cs, tested) for a, b in shuffles.split(y, y)]
     )
 
 
@@ -161,4 +161,4 @@ def graph_accuracy(
         -euclidean_distances(z, squared=True) / (z.shape[1] * variance or 1)
     )
     folds = StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(y, y)
-    return Evaluation([_svm_split(kernel, y, *pair, (1, 10, 100)) for pair in folds])
+    return Evaluation([_svm_split(kernel, y, a, b, (1, 10, 100)) for a, b in folds])

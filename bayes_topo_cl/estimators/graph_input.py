@@ -95,7 +95,8 @@ def _read_weights(data: Any, n_edges: int) -> np.ndarray | None:
 # %% ../../nbs/estimators/graph_input.ipynb #e85dae3c
 def read_features(data: Any, encoding: ColumnEncoding | None = None) -> Any:
     """Checked float32 features, or None. They are sparse exactly when that is faster."""
-    if (x := data.x) is None:
+    x: Any = data.x
+    if x is None:
         return None
     if isinstance(x, pd.DataFrame) != (encoding is not None):
         fitted_on = "a matrix" if encoding is None else "a DataFrame"

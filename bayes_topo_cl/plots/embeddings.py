@@ -55,15 +55,18 @@ def plot_embedding(
 ) -> Axes:
     """A map coloured by `labels` (missing ones grey) or by `certainty`."""
     ax, (rows, places) = _axes(ax), layout or embedding_map(z)
-    style: dict[str, Any] = {"s": np.clip(6000 / len(rows), 4, 30), "linewidths": 0}
+
+    def dots(which: Any = slice(None), **style: Any) -> Any:
+        size = np.clip(6000 / len(rows), 4, 30)
+        return ax.scatter(
+            places[which, 0], places[which, 1], size, linewidths=0, **style
+        )
+
     if labels is not None:
         shown = pd.Series(np.asarray(labels)[rows])
         common = sorted(shown.value_counts().index[:_LEGEND_ENTRIES], key=str)
-        ax.scatter(*places[~shown.isin(common)].T, c="lightgrey", **style)
-        groups = [
-            ax.scatter(*places[shown == label].T, c=f"C{k}", **style)
-            for k, label in enumerate(common)
-        ]
+        dots(~shown.isin(common), c="lightgrey")
+        groups = [dots(shown == label, c=f"C{k}") for k, label in enumerate(common)]
         legend = ax.legend(
             groups,
             map(str, common),
@@ -75,10 +78,10 @@ def plot_embedding(
             text.set_parse_math(False)
     elif certainty is not None:
         ranks = pd.Series(np.asarray(certainty)).rank(pct=True).to_numpy()[rows]
-        dots = ax.scatter(*places.T, c=100 * ranks, vmin=0, vmax=100, **style)
-        ax.figure.colorbar(dots, label="certainty (percentile)")
+        coloured = dots(c=100 * ranks, vmin=0, vmax=100)
+        ax.figure.colorbar(coloured, label="certainty (percentile)")
     else:
-        ax.scatter(*places.T, **style)
+        dots()
     ax.set(xlabel="t-SNE 1", ylabel="t-SNE 2", xticks=[], yticks=[])
     return ax
 
