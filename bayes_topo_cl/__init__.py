@@ -11,7 +11,7 @@ _HOMES = {
     "DGCL": "estimators.dgcl",
     "load": "estimators.base",
     "info_nce": "contrastive.infonce",
-    "SimplicialComplex": "simplicial.complex",
+    "SimplicialComplex": "simplicial.hodge",
     "spectral_dropout": "simplicial.dropout",
 }
 _SUBMODULES = ("baselines", "datasets", "evaluation", "io", "plots")
