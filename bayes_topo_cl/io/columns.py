@@ -30,6 +30,11 @@ class Meaning:
     is_key: bool = True  # holds ids, to be kept as typed
     chosen: str | None = None  # the user's choice: a name, or a position from 1
 
+    @property
+    def option(self) -> str:
+        """The option with which the user chooses this column."""
+        return f"--{self.name}" + ("-column" if self.name in ("id", "label") else "")
+
     def named(self, chosen: str | None) -> Self:
         """This meaning, in the column that the user chose, if any."""
         return replace(self, chosen=chosen)
@@ -38,11 +43,9 @@ class Meaning:
         """The places of the columns that could have this meaning, best first."""
         reduced = [plain(name) for name in names]
         if self.chosen is None:
+            words = dict.fromkeys(self.usual.split())
             return [
-                p
-                for word in self.usual.split()
-                for p, name in enumerate(reduced)
-                if name == word
+                p for word in words for p, name in enumerate(reduced) if name == word
             ]
         chosen = str(self.chosen)
         places = [p for p, name in enumerate(names) if name == chosen]
@@ -109,7 +112,7 @@ def assign(
         if same_name or (len(found) > 1 and meaning.name in ("weight", "value")):
             raise InputError(
                 f"{where}: {names[found[0]]!r} and {names[found[1]]!r} could both be "
-                f"the {meaning.name}. Choose with --{meaning.name}."
+                f"the {meaning.name}. Choose with {meaning.option}."
             )
         if found:
             places[meaning.name] = found[0]
@@ -128,7 +131,7 @@ def assign(
     )
     if needed and (len(free) < len(needed) or not in_order):
         raise InputError(
-            f"{where}: found no {needed[0]} column among {listed}. Name it with --{needed[0]}."
+            f"{where}: found no {needed[0]} column among {listed}. Name it with {Meaning(needed[0], '').option}."
         )
     return places | dict(zip(needed, free, strict=False))
 
@@ -182,16 +185,20 @@ def find_header(
         names = row or (file.commented[place] if place < full[0] else [])
         words = [name if len(name) > 1 else "" for name in names]
         fits = place in full if row else len(names) == len(file.head[full[0]])
-        if fits and all(
-            any(words[p] and not _is_number(words[p]) for p in m.find(words))
-            for m in required
+        if (
+            fits
+            and required
+            and all(
+                any(words[p] and not _is_number(words[p]) for p in m.find(words))
+                for m in required
+            )
         ):
             return names, place + 1
     first, below = file.head[full[0]], [file.head[place] for place in full[1:]]
     if header is None and known is not None:
         header = first[0] not in known and _is_header(first, below, 1) is not False
     if header is None:
-        header = _is_header(first, below, len(required))
+        header = _is_header(first, below, len(required) or 1)
     if header is None and all(meaning.find(first) for meaning in required):
         header = True
     if header is None:

@@ -7,6 +7,7 @@ __all__ = ['Source', 'as_text', 'number_ids', 'Table', 'read_table']
 
 # %% ../../nbs/toolkit/io/tables.ipynb #7604d4c8
 import os
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -61,6 +62,19 @@ def number_ids(
     renumbered = np.append(words[first].get_indexer(words), -1)
     return renumbered[codes], (originals if keep_type else words)[first]
 
+
+def _alike(columns: list[pd.Series]) -> list[pd.Series]:
+    """Undo an export that wrote one column of integer ids as 1, 2 and the other as 1.0, 2.0."""
+
+    def is_all(column: pd.Series, pattern: str) -> bool:
+        return all(re.fullmatch(pattern, str(cell)) for cell in column.array)
+
+    if len(columns) == 2 and any(column.dtype == object for column in columns):
+        for whole, pointed in (columns, columns[::-1]):
+            if is_all(pointed, r"\d+\.0") and is_all(whole, r"\d+"):
+                return [column.astype(str).str.removesuffix(".0") for column in columns]
+    return columns
+
 # %% ../../nbs/toolkit/io/tables.ipynb #3d5e21f8
 @dataclass
 class _Cells:
@@ -102,7 +116,9 @@ class _Cells:
     def ids(self, *meanings: str) -> tuple[np.ndarray, pd.Index]:
         """One row of codes for each meaning, and the ids that they share."""
         names = [self.columns[meaning] for meaning in meanings]
-        values = pd.concat([self.cells[name] for name in names], ignore_index=True)
+        values = pd.concat(
+            _alike([self.cells[name] for name in names]), ignore_index=True
+        )
         is_plain = isinstance(values.dtype, np.dtype) and values.dtype.kind in "if"
         codes, ids = number_ids(
             values.to_numpy(None if is_plain else object), self.in_memory
@@ -162,16 +178,18 @@ class Table(_Cells):
         readings = time_readings(words, self.dialect.dates).values()
         return [np.append(times, np.datetime64("NaT"))[codes] for times in readings]
 
-    def times(self, column: str, order_within: np.ndarray | None = None) -> np.ndarray:
+    def times(
+        self, column: str, order_within: np.ndarray | None = None, gaps: bool = False
+    ) -> np.ndarray:
         """A column as times. With `order_within`, only their order in each group counts."""
         times, *rivals = self.time_readings(column)
-        self.refuse(np.isnat(times), column, "is not a date or time")
+        self.refuse(np.isnat(times) & (not gaps), column, "is not a date or time")
         if rivals and order_within is not None:
             orders = [np.lexsort((t, order_within)) for t in (times, rivals[0])]
             rivals = [] if np.array_equal(*orders) else rivals
         if rivals:
             self.refuse(
-                times != rivals[0],
+                (times != rivals[0]) & ~np.isnat(times),
                 column,
                 "could have the day or the month first. Pass --dates day-first or --dates month-first",
             )
@@ -193,6 +211,18 @@ def _filler_rows(cells: pd.DataFrame, header: list[str] | None) -> np.ndarray:
     return filler
 
 
+def _ends_in_totals(cells: pd.DataFrame, known: Collection[str] | None) -> bool:
+    if len(cells) < 2:
+        return False
+    name, *rest = ("" if pd.isna(cell) else str(cell) for cell in cells.iloc[-1])
+    return (
+        name.casefold() in ("total", "totals", "sum", "grand total")
+        and not any(map(str.isalpha, "".join(rest)))
+        and (known is None or name not in known)
+        and (cells == name).sum().sum() == 1
+    )
+
+# %% ../../nbs/toolkit/io/tables.ipynb #2df58008
 def _read_text(
     path: Path,
     meanings: Sequence[Meaning],
@@ -211,6 +241,8 @@ def _read_text(
     cells, comments = file.cells(start, keys)
     if (filler := _filler_rows(cells, header)).any():
         cells = cells[~filler]
+    if totals := _ends_in_totals(cells, known):
+        cells = cells.iloc[:-1]
     if (extra := cells.iloc[:, width:].notna().any(axis=1)).any():
         raise InputError(
             f"{path}, row {extra.idxmax()}: more cells than the table's {width} columns."
@@ -224,6 +256,7 @@ def _read_text(
     skipped = {
         "title": titles,
         "comment": comments,
+        "total": int(totals),
         "empty or repeated header": filler.sum(),
     }
     table.notes.append(

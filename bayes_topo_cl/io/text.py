@@ -97,6 +97,11 @@ def _sniff(lines: list[str]) -> str:
     return separator if used >= spaced else " "
 
 
+def _is_plain(cells: tuple[str, ...], whole: bool) -> bool:
+    number = r"0|[1-9]\d{0,17}" if whole else r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?"
+    return all(map(re.compile(number).fullmatch, set(cells) - {""}))
+
+
 def _has_padded_integer(data: bytes, separator: str) -> bool:
     """Whether any cell starts as 007 or +7 does, and so would not survive as a number."""
     codes = np.frombuffer(data, np.uint8)
@@ -196,15 +201,10 @@ class TextFile:
             text, comments = self.comment.subn("", text)
         data = text.encode()
         sample = zip_longest(*self.head[start:], fillvalue="")
-        plain = r"(-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?\n|\n)*+"
-        whole = r"((0|[1-9]\d{0,17})?\n)*+"
         as_text = {
             place
             for place, column in enumerate(sample)
-            if not re.fullmatch(
-                whole if place in keys or self.separator == ";" else plain,
-                "\n".join(column) + "\n",
-            )
+            if not _is_plain(column, whole=place in keys or self.separator == ";")
         }
         if set(keys) - as_text and _has_padded_integer(data, self.separator):
             as_text |= set(keys)

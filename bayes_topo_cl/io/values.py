@@ -62,6 +62,8 @@ def number_readings(
         if not np.isnan(plain).any():
             return {"point": plain}
     words = words.str.normalize("NFKC").str.replace("\u2212", "-")
+    # Accountants write -5 as (5) or 5-.
+    words = words.str.replace(r"^\((.+)\)$|^(.+)-$", r"-\1\2", regex=True)
     marks = {"point": ".,", "comma": ",."}
     best = _best(
         {
