@@ -208,7 +208,7 @@ class ColumnEncoding(_Rules):
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         """The inverse of `to_state`."""
-        rules = {
+        rules: dict[str, Any] = {
             key: dict(state[key]) for key in ("counts", "measurements", "categories")
         }
         return cls(**state | rules)

@@ -74,9 +74,9 @@ class Flows(Items):
         from bayes_topo_cl.simplicial.hodge import SimplicialComplex
 
         filling = "cliques" if self.triangles else None
-        nodes = range(len(self.nodes))
+        pairs = self.nodes.to_numpy()[self.edges]
         return SimplicialComplex(
-            self.edges, filling, nodes=nodes, positions=self.positions
+            pairs, filling, nodes=self.nodes.tolist(), positions=self.positions
         )
 
     def describe_network(self, where: str) -> None:
@@ -145,7 +145,7 @@ def hodge_tables(flows: Flows) -> HodgeTables:
         }
     )
     around = network.B2.T @ total
-    corners = np.array(network.triangles, int).reshape(-1, 3)
+    corners = network.triangle_nodes
     corners = np.where(around[:, None] < 0, corners[:, ::-1], corners)
     circulations = pd.DataFrame(
         {

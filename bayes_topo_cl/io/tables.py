@@ -186,7 +186,7 @@ class Table(_Cells):
         self.refuse(np.isnat(times) & (not gaps), column, "is not a date or time")
         if rivals and order_within is not None:
             orders = [np.lexsort((t, order_within)) for t in (times, rivals[0])]
-            rivals = [] if np.array_equal(*orders) else rivals
+            rivals = [] if np.array_equal(orders[0], orders[1]) else rivals
         if rivals:
             self.refuse(
                 (times != rivals[0]) & ~np.isnat(times),
