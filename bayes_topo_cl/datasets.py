@@ -63,6 +63,12 @@ def _collection(name: str) -> list[Any]:
 
     return list(_cached("TU", name, TUDataset))
 
+
+def _generated_collection(name: str, **options: Any) -> list[Any]:
+    from bayes_topo_cl.sources import graphs
+
+    return getattr(graphs, name)(**options)
+
 # %% ../nbs/toolkit/datasets.ipynb #b5ed1546
 def _key(name: str) -> str:
     return name.lower().replace("_", "-")
@@ -74,6 +80,10 @@ _LOADERS: dict[str, Callable[..., Any]] = {
         _key(name): partial(_citations, name) for name in ("Cora", "CiteSeer", "PubMed")
     },
     **{_key(name): partial(_collection, name) for name in _TU.split()},
+    **{
+        _key(name): partial(_generated_collection, name)
+        for name in ("known_factors", "planted_motif", "smooth_signal")
+    },
 }
 
 

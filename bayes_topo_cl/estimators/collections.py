@@ -7,29 +7,25 @@ __all__ = ['FEATURE_FIELDS', 'describe_collection', 'feature_widths', 'pack_coll
 
 # %% ../../nbs/estimators/collections.ipynb #f8505aab
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 import torch
 from scipy import sparse
-from torch import Tensor
 
 from .features import ColumnEncoding
+from .graph_input import _to_numpy
 from ..graph.batches import Graphs
 
 # %% ../../nbs/estimators/collections.ipynb #8f3c666e
 FEATURE_FIELDS = ("x", "edge_attr", "edge_weight")
-_Table = np.ndarray | pd.DataFrame
+_Table: TypeAlias = np.ndarray | pd.DataFrame
 
 
 def _array(values: Any) -> np.ndarray:
-    if isinstance(values, Tensor):
-        values = values.to_dense()
-        return (values.float() if values.dtype == torch.bfloat16 else values).numpy(
-            force=True
-        )
-    return values.toarray() if sparse.issparse(values) else np.asarray(values)
+    values = _to_numpy(values)
+    return values.toarray() if sparse.issparse(values) else values
 
 
 def _table(values: Any, field: str) -> _Table | None:

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
-from ..contrastive.elbo import Contrastive
 from torch import Generator, Tensor, nn
 
+from ..contrastive.elbo import Contrastive
 from ..contrastive.infonce import item_info_nce, unit_rows
 from .batches import Graphs
 from .views import VIEWS, random_view
@@ -69,9 +69,11 @@ class FactorModel(Contrastive[Graphs]):
         view_rate: float = 0.2,
         view_kinds: Sequence[str] = tuple(VIEWS),
         batch_size: int = 128,
+        batches_per_epoch: int | None = None,
     ) -> None:
         super().__init__(temperature, negatives)
-        self.encoder, self.batch_size = encoder, batch_size
+        self.encoder = encoder
+        self.batch_size, self.batches_per_epoch = batch_size, batches_per_epoch
         self.view_rate, self.view_kinds = view_rate, view_kinds
         self.prototypes = nn.Parameter(torch.randn(sum(encoder.widths)) / 4)
 
@@ -101,10 +103,11 @@ class FactorModel(Contrastive[Graphs]):
         return -factor_elbo(log_q, log_prior, log_likelihood).mean()
 
     def loss(self, items: Graphs, generator: Generator) -> Tensor:
-        z, z_view = self.embed(items + self.augment(items, generator)).chunk(2)
+        z, z_view = self.encoder(items + self.augment(items, generator)).chunk(2)
         return self.pair_loss(z, z_view, generator)
 
     def item_losses(self, z: Tensor, z_view: Tensor, bank: Tensor) -> Tensor:
+        z, z_view, bank = map(self.project, (z, z_view, bank))
         factors = zip(self.split(z), self.split(z_view), self.split(bank), strict=True)
         losses = [item_info_nce(a, b, c, self.temperature) for a, b, c in factors]
         return -(self.log_prior(z) - torch.stack(losses, 1)).logsumexp(1)
@@ -120,5 +123,6 @@ class FactorModel(Contrastive[Graphs]):
         else:
             # Near-equal batches leave no last graph alone, with nothing to contrast.
             order = torch.randperm(len(items), generator=generator, device=order.device)
-            parts = order.tensor_split(math.ceil(len(items) / self.batch_size))
+            n_batches = math.ceil(len(items) / self.batch_size)
+            parts = order.tensor_split(n_batches)[: self.batches_per_epoch]
         return (items[part] for part in parts)

@@ -15,8 +15,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from torch import Generator, Tensor
 
-from ..contrastive.randomness import keyed_uniform
-from .batches import Graphs, scramble, undirected
+from ..contrastive.randomness import keyed_uniform, scramble
+from .batches import Graphs, undirected
 
 # %% ../../nbs/14a_graph_views.ipynb #a3058f6a
 def _node_keys(graphs: Graphs) -> Tensor:
@@ -57,7 +57,7 @@ def mask_attributes(
     keys = _node_keys(graphs)
     masked = _lowest(graphs, keyed_uniform(keys, generator), _share(graphs, rate))
     columns = torch.arange(graphs.x.shape[1], device=keys.device)
-    uniform = keyed_uniform(scramble(keys[masked])[:, None] + columns, generator)
+    uniform = keyed_uniform(scramble(keys[masked], 1)[:, None] + columns, generator)
     noise = 0.5 + 0.5 * torch.special.ndtri(uniform.clamp(1e-6, 1 - 1e-6))
     return replace(graphs, x=graphs.x.index_put((masked,), noise.to(graphs.x.dtype)))
 
