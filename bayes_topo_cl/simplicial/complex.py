@@ -8,7 +8,7 @@ __all__ = ['incidence', 'OrientedGraph', 'ChainComplex', 'OrientedComplex']
 # %% ../../nbs/02b_complexes.ipynb #bdcb76c1
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, Self
 
 import numpy as np
@@ -97,7 +97,7 @@ def _path_flows(graph: "OrientedGraph", paths: Iterable[Iterable]) -> sp.csr_arr
             raise ValueError(f"path {number} must be a list of nodes, got {path!r}")
         walks.append(plain(path))
     labels = list(chain.from_iterable(walks))
-    rows = np.array([graph._row.get(label, -1) for label in labels], np.int64)
+    rows = graph._find(labels)
     owner = np.repeat(np.arange(len(walks)), np.array(list(map(len, walks)), int))
     if len(lost := np.flatnonzero(rows < 0)):
         at = lost[0]
@@ -138,8 +138,11 @@ class OrientedGraph:
             None if positions is None else _coordinates(positions, self.nodes)
         )
 
+    def _find(self, labels: list) -> np.ndarray:
+        return np.fromiter(map(self._row.get, labels, repeat(-1)), np.int64)
+
     def _rows(self, labels: list, codes: np.ndarray, name: str) -> np.ndarray:
-        rows = np.array([self._row.get(v, -1) for v in labels], np.int64)[codes]
+        rows = self._find(labels)[codes]
         if (rows < 0).any():
             number, corner = np.argwhere(rows < 0)[0]
             simplex = tuple(labels[code] for code in codes[number])
@@ -246,7 +249,7 @@ def _all_sides(corners: np.ndarray, n_nodes: int) -> np.ndarray:
 
 
 def _relabelled(nodes: list, rows: np.ndarray) -> np.ndarray:
-    small = all(type(v) is int and abs(v) < 2**63 for v in nodes)
+    small = set(map(type, nodes)) == {int} and max(map(abs, nodes)) < 2**63
     return np.fromiter(nodes, np.int64 if small else object, len(nodes))[rows]
 
 

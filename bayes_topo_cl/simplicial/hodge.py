@@ -86,12 +86,13 @@ class DecomposableComplex(OrientedComplex):
     "A complex that splits flows into their Hodge parts."
 
     @cached_property
-    def _spaces(self) -> Subspaces:
+    def subspaces(self) -> Subspaces:
+        "The unweighted projections, with their factorisations."
         return Subspaces(self.edge_nodes, self.B1, self.B2, np.ones(self.n_edges))
 
     def _weighted(self, weights: np.ndarray) -> Subspaces | PartialSubspaces:
         if (weights == 1).all():
-            return self._spaces
+            return self.subspaces
         last = getattr(self, "_last_weighted", None)
         if last is None or not np.array_equal(last[0], weights):
             kind = Subspaces if weights.all() else PartialSubspaces
@@ -126,13 +127,13 @@ class DecomposableComplex(OrientedComplex):
         x = self.check_flows(flows)
         psi = np.empty((len(x), self.n_triangles))
         for block in blocks(len(x), self.n_edges):
-            psi[block] = self._spaces.eddies.fit(x[block].T).T
+            psi[block] = self.subspaces.eddies.fit(x[block].T).T
         return psi[0] if np.ndim(flows) == 1 else psi
 
     def betti(self) -> tuple[int, int, int]:
         "The numbers of connected pieces, holes and enclosed cavities."
-        pieces = self.n_nodes - len(self._spaces.unpinned)
-        if (holes := self._spaces.holes.count) is None:
+        pieces = self.n_nodes - len(self.subspaces.unpinned)
+        if (holes := self.subspaces.holes.count) is None:
             raise ValueError(
                 f"over {MAX_CORE:,} edges are too tangled for their holes to be "
                 "counted; `decompose` still works"
@@ -176,13 +177,13 @@ def _diagonals(
     for block in blocks(probes or len(edges), sc.n_edges):
         if probes:
             z = rng.choice([-1.0, 1.0], (sc.n_edges, len(range(probes)[block])))
-            parts = sc._spaces.split(z)[:3]
+            parts = sc.subspaces.split(z)[:3]
             shares += [(part[edges] ** 2).sum(axis=1) / probes for part in parts]
         else:
             units = np.zeros((sc.n_edges, len(edges[block])))
             own = edges[block], np.arange(units.shape[1])
             units[own] = 1
-            shares[:, block] = [part[own] for part in sc._spaces.split(units)[:3]]
+            shares[:, block] = [part[own] for part in sc.subspaces.split(units)[:3]]
     return shares.clip(0, 1)
 
 # %% ../../nbs/03e_simplicial_complex.ipynb #08744055
@@ -234,13 +235,13 @@ class SimplicialComplex(DecomposableComplex):
         if kind == "harmonic":
             basis = self.harmonic_basis(k)
             return np.zeros(basis.shape[1]), basis
-        A, rank = self.B1.T, len(self._spaces.unpinned)
+        A, rank = self.B1.T, len(self.subspaces.unpinned)
         if kind == "curl":
             A, rank = self.B2, self.n_triangles - self.betti()[2]
         k = min(k or rank, rank)
         if min(A.shape) > 500 and 0 < k < rank / 10:
             _check_room(self.n_edges, k, "ask for a smaller `k`")
-            return lowest_spectrum(pseudoinverse(self._spaces, kind), self.n_edges, k)
+            return lowest_spectrum(pseudoinverse(self.subspaces, kind), self.n_edges, k)
         _check_room(self.n_edges, min(A.shape), "ask for the lowest few with `k`")
         values, vectors = full_spectrum(A, rank)
         return values[:k], vectors[:, :k]

@@ -14,16 +14,20 @@ from typing import Any
 import numpy as np
 
 # %% ../../nbs/02a_simplices.ipynb #45e44488
-def plain(labels: Iterable[Hashable]) -> list:
+def plain(labels: Any) -> list:
     "Labels as a list, with NumPy's and torch's scalars turned into Python's."
-    if hasattr(labels, "tolist"):
-        return labels.tolist()
-    return [x.item() if hasattr(x, "item") else x for x in labels]
+    labels = labels.tolist() if hasattr(labels, "tolist") else list(labels)
+    if any(hasattr(kind, "item") for kind in set(map(type, labels))):
+        return [x.item() if hasattr(x, "item") else x for x in labels]
+    return labels
 
 
 def encode(labels: Iterable[Hashable]) -> tuple[list, np.ndarray]:
     "The distinct labels, sorted if possible, and each entry's place among them."
     if isinstance(labels, np.ndarray) and labels.dtype != object:
+        if labels.dtype.kind == "i" and ((labels >= 0) & (labels < len(labels))).all():
+            present = np.bincount(labels) > 0
+            return np.flatnonzero(present).tolist(), (np.cumsum(present) - 1)[labels]
         values, codes = np.unique(labels, return_inverse=True)
         return values.tolist(), codes
     labels = plain(labels)
@@ -50,10 +54,11 @@ def encode_rows(rows: Any, width: int, name: str) -> tuple[list, np.ndarray]:
         flat = chain.from_iterable(rows)
     labels, codes = encode(flat)
     codes = codes.reshape(-1, width)
-    for code, label in enumerate(labels):
-        if label is None or (label == label) is False or repr(label) == "<NA>":
-            number = np.argmax((codes == code).any(axis=1))
-            raise ValueError(f"{name} {number} has a missing node label, {label!r}")
+    if not set(map(type, labels)) <= {int, str}:
+        # NaN and pandas' NA are the values that do not equal themselves.
+        missing = np.array([x is None or (x == x) is not True for x in labels])[codes]
+        if missing.any():
+            raise ValueError(f"{name} {np.argwhere(missing)[0, 0]} has a missing label")
     return labels, codes
 
 # %% ../../nbs/02a_simplices.ipynb #9652dd20
