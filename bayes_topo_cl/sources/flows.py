@@ -20,12 +20,13 @@ from ..simplicial.hodge import SimplicialComplex
 # %% ../../nbs/toolkit/sources/flows.ipynb #f331ca27
 @dataclass(frozen=True, eq=False)
 class FlowDataset:
-    "Flows (n_flows, n_edges) on one complex, their classes, and any paths behind them."
+    "Flows (n_flows, n_edges) with their classes, and any paths or mask they have."
 
     complex: SimplicialComplex
     flows: np.ndarray = field(repr=False)
     labels: np.ndarray = field(repr=False)
     paths: list[list[int]] | None = field(default=None, repr=False)
+    observed: np.ndarray | None = field(default=None, repr=False)
 
 # %% ../../nbs/toolkit/sources/flows.ipynb #5cdaba2a
 Box = tuple[float, float, float, float]
