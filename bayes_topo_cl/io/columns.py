@@ -203,7 +203,10 @@ def find_header(
         header = True
     if header is None:
         ends = "|".join(map(re.escape, first[:2]))
-        if below and len(re.findall(rf"(?<!\w)(?:{ends})(?!\w)", file.text)) <= 2:
+        if (
+            below
+            and len(re.findall(rf"(?<!\w)(?:{ends})(?!\w)", file.data.decode())) <= 2
+        ):
             raise InputError(
                 f"{file.path}, row {full[0] + 1}: cannot tell whether {first[0]!r} and "
                 f"{first[1]!r} are column names or data. Pass --header or --no-header."

@@ -103,7 +103,7 @@ def _samples(
 
 def _tntp_trips(path: Path, dialect: Dialect) -> pd.DataFrame:
     """A TNTP demand file: `Origin 1`, then entries such as `2 : 100.0;`."""
-    _, *blocks = re.split(r"Origin\s+(\S+)", TextFile(path, dialect).text)
+    _, *blocks = re.split(r"Origin\s+(\S+)", TextFile(path, dialect).data.decode())
     rows = [
         (origin, *entry)
         for origin, block in zip(blocks[::2], blocks[1::2], strict=True)

@@ -61,35 +61,64 @@ class Nodes(Items):
         return data
 
 
+def _sorted_with(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Sort by key. With row numbers in the keys' spare bits, that is a plain, quick sort."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 62:
+        order = keys.argsort()
+        return keys[order], values[order]
+    packed = keys << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    return packed >> bits, values[packed & (2**bits - 1)]
+
+# %% ../../nbs/toolkit/io/nodes.ipynb #162441da
 def merge_links(
     items: Items, ends: np.ndarray, weights: np.ndarray | None, n_nodes: int
 ) -> tuple[np.ndarray, np.ndarray | None]:
     """Each undirected link once, in order, with its weight; counts go to `items.notes`."""
-    is_loop = ends[0] == ends[1]
-    items.count("Self-loops dropped", is_loop.sum())
+    bits, dropped = n_nodes.bit_length(), ends[0] == ends[1]
+    items.count("Self-loops dropped", np.count_nonzero(dropped))
+    keys = np.minimum(*ends).astype(np.int64, copy=False)
+    keys <<= bits
+    keys |= np.maximum(*ends)
     if weights is None:
-        keys = np.minimum(*ends).astype(np.int64) << 32
-        keys |= np.maximum(*ends)
-        keys[is_loop] = -1
+        keys[dropped] = -1
         keys.sort()
-        keys = keys[is_loop.sum() :]
-        listed = len(keys)
-        keys = keys[np.append(True, keys[1:] != keys[:-1])[:listed]]
-        links = np.empty((2, len(keys)), np.int32)
-        links[0], links[1] = keys >> 32, keys
+        keys = keys[np.count_nonzero(dropped) :]
     else:
-        used = ~is_loop & (weights > 0)
-        items.count("Edges of weight zero dropped", (~is_loop & ~used).sum())
-        listed = used.sum()
-        directed = sparse.csr_array((weights[used], ends[:, used]), (n_nodes, n_nodes))
-        upper = sparse.triu(directed.maximum(directed.T), format="coo")
-        links, weights = np.stack(upper.coords), upper.data
+        items.count(
+            "Edges of weight zero dropped", np.count_nonzero(~dropped & (weights == 0))
+        )
+        dropped |= weights == 0
+        keys[dropped] = -1
+        # The sign carries the direction through the sort.
+        keys, signed = _sorted_with(keys, np.copysign(weights, ends[1] - ends[0]))
+        keys, signed = (
+            column[np.count_nonzero(dropped) :] for column in (keys, signed)
+        )
+    is_first = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
+    keys, repeats = keys[is_first], np.flatnonzero(~is_first)
+    if weights is not None:
+        weights = np.abs(signed[is_first])
+        merged, group = np.unique(
+            repeats - 1 - np.arange(len(repeats)), return_inverse=True
+        )
+        parts = np.append(signed[is_first][merged], signed[repeats])
+        groups = np.append(np.arange(len(merged)), group)
+        weights[merged] = np.maximum(
+            *(np.bincount(groups, (sign * parts).clip(0)) for sign in (1, -1))
+        )
+    links = np.empty((2, len(keys)), np.int32)
+    np.right_shift(keys, bits, out=links[0], casting="unsafe")
+    np.bitwise_and(keys, 2**bits - 1, out=links[1], casting="unsafe")
     rule = (
         ""
         if weights is None
         else " (weights add up in a direction; the larger direction counts)"
     )
-    items.count(f"Repeated or reversed edges merged{rule}", listed - links.shape[1])
+    items.count(f"Repeated or reversed edges merged{rule}", len(repeats))
     return links, weights
 
 # %% ../../nbs/toolkit/io/nodes.ipynb #9fe061bc
@@ -204,7 +233,7 @@ def read_nodes(
         )
         nodes.flag("no row of features", rows < 0)
     linked = np.zeros(len(nodes.ids), bool)
-    linked[nodes.edges] = True
+    linked[nodes.edges[0]] = linked[nodes.edges[1]] = True
     nodes.flag("no link to another node", ~linked)
     nodes.notes.append(
         f"Graph: {len(nodes.ids):,} nodes, {nodes.edges.shape[1]:,} undirected links."

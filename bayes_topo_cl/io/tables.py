@@ -29,27 +29,33 @@ def as_text(values: pd.Index | pd.Series) -> pd.Index:
     if values.dtype.kind == "f":
         values = pd.Series(values).convert_dtypes()
     if values.dtype.kind in "iu":
-        return pd.Index(list(map(str, values.tolist())), dtype=object)
-    words = pd.Index([str(value).strip() for value in values], dtype=object)
-    return words if "".join(words).isascii() else words.str.normalize("NFC")
+        return pd.Index(
+            np.fromiter(map(str, values.tolist()), object, len(values)),
+            object,
+            copy=False,
+        )
+    text = [str(value).strip() for value in values.tolist()]
+    words = pd.Index(text, dtype=object)
+    return words if "".join(text).isascii() else words.str.normalize("NFC")
 
 
 def number_ids(
     values: np.ndarray, keep_type: bool = False
 ) -> tuple[np.ndarray, pd.Index]:
     """A code for each value, -1 for a gap, and the distinct ids that the codes refer to."""
-    if (
-        values.dtype.kind == "i"
-        and values.min() >= 0
-        and values.max() < 4 * len(values)
-    ):
-        present = np.zeros(values.max() + 1, bool)
-        present[values] = True
-        ids = pd.Index(np.flatnonzero(present))
-        codes = (
-            values if present.all() else (present.cumsum(dtype=np.int32) - 1)[values]
-        )
-        return codes, ids if keep_type else as_text(ids)
+    if values.dtype.kind == "i" and values.min() >= 0:
+        if (largest := values.max()) < 4 * len(values):
+            present = np.zeros(largest + 1, bool)
+            present[values] = True
+            codes = (
+                values
+                if present.all()
+                else (present.cumsum(dtype=np.int32) - 1)[values]
+            )
+            distinct = np.flatnonzero(present)
+        else:
+            codes, distinct = pd.factorize(values, sort=True)
+        return codes, pd.Index(distinct) if keep_type else as_text(pd.Index(distinct))
     codes, distinct = pd.factorize(values)
     originals = pd.Index(distinct, tupleize_cols=False)
     words = as_text(originals)
@@ -125,7 +131,8 @@ class _Cells:
         )
         codes = codes.reshape(len(names), -1)
         for name, row in zip(names, codes, strict=True):
-            self.refuse(row < 0, name, "is empty")
+            if row.min() < 0:
+                self.refuse(row < 0, name, "is empty")
         return codes, ids
 
     def words(self, column: str) -> tuple[np.ndarray, pd.Series]:
@@ -243,7 +250,10 @@ def _read_text(
         cells = cells[~filler]
     if totals := _ends_in_totals(cells, known):
         cells = cells.iloc[:-1]
-    if (extra := cells.iloc[:, width:].notna().any(axis=1)).any():
+    if (
+        cells.shape[1] > width
+        and (extra := cells.iloc[:, width:].notna().any(axis=1)).any()
+    ):
         raise InputError(
             f"{path}, row {extra.idxmax()}: more cells than the table's {width} columns."
         )

@@ -50,15 +50,19 @@ def connect() -> duckdb.DuckDBPyConnection:
     return database.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
 
 
-def _decode(path: Path, encoding: str) -> str:
+def _as_utf8(path: Path, encoding: str) -> bytes:
     if path.suffix.lower() in (".xlsx", ".xls", ".xlsm", ".ods", ".numbers"):
         raise InputError(f"{path}: this is a workbook. Save the sheet as CSV UTF-8.")
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        with opener(path, "rt", encoding=encoding) as file:
-            text = "".join(
-                islice(iter(lambda: file.read(10**7), ""), MAX_BYTES // 10**7 + 1)
+        with opener(path, "rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise InputError(
+                f"{path}: larger than the limit of {MAX_BYTES / 1e9:g} GB."
             )
+        if encoding != "utf-8" or not data.isascii():
+            data = data.decode(encoding).removeprefix("\ufeff").encode()
     except UnicodeError:
         raise InputError(
             f"{path}: the text is not in the {encoding} encoding. Save it as CSV UTF-8, "
@@ -68,14 +72,14 @@ def _decode(path: Path, encoding: str) -> str:
         raise InputError(
             f"{path}: {getattr(error, 'strerror', None) or error}."
         ) from None
-    if len(text) > MAX_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_BYTES / 1e9:g} GB.")
-    if (place := text.find("\0")) >= 0:
-        row = text.count("\n", 0, place) + 1
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if (place := data.find(b"\0")) >= 0:
+        row = data.count(b"\n", 0, place) + 1
         raise InputError(
             f"{path}, row {row}: a NUL character; this is not {encoding} text."
         )
-    return text.removeprefix("\ufeff")
+    return data
 
 # %% ../../nbs/toolkit/io/text.ipynb #cfe30fc2
 def _sniff(lines: list[str]) -> str:
@@ -117,10 +121,18 @@ def _has_padded_integer(data: bytes, separator: str) -> bool:
 def _parse(
     path: Path, data: bytes, separator: str, start: int, width: int, as_text: set[int]
 ) -> pd.DataFrame:
+    # pandas is a fifth quicker on a path, and quicker again when it looks for no gaps.
+    is_unchanged = (
+        path.suffix.lower() != ".gz"
+        and path.stat().st_size == len(data)
+        and data.isascii()
+    )
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             return pd.read_csv(
-                io.BytesIO(data),
+                path.absolute() if is_unchanged else io.BytesIO(data),
+                compression=None,
+                na_filter=bool(as_text),
                 sep=r"\s+" if separator == " " else separator,
                 header=None,
                 names=range(width),
@@ -158,8 +170,8 @@ class TextFile:
     """A decoded file. `head` holds its first rows as text, and `cells` parses the rest."""
 
     def __init__(self, path: Path, dialect: Dialect) -> None:
-        self.path, self.text = path, _decode(path, dialect.encoding)
-        lines = list(islice(io.StringIO(self.text[: 2 * 10**6]), 200))
+        self.path, self.data = path, _as_utf8(path, dialect.encoding)
+        lines = [line.decode() for line in islice(io.BytesIO(self.data), 200)]
         names = {"tab": "\t", "\\t": "\t", "space": " "}
         self.separator = names.get(
             dialect.separator or "", dialect.separator
@@ -196,10 +208,12 @@ class TextFile:
 
         The columns in `keys` come back exactly as typed, or as plain integers.
         """
-        text, comments = self.text, 0
-        if any(mark in text for mark in "#%`"):
-            text, comments = self.comment.subn("", text)
-        data = text.encode()
+        data, comments = self.data, 0
+        if any(mark in data for mark in b"#%`"):
+            # Led by a line end, the pattern is tried once a line and not at every byte.
+            pattern = self.comment.pattern.replace("^", "\n", 1).encode()
+            data, comments = re.subn(pattern, b"\n", b"\n" + data, flags=re.MULTILINE)
+            data = data[1:]
         sample = zip_longest(*self.head[start:], fillvalue="")
         as_text = {
             place
