@@ -117,7 +117,13 @@ def _draw_map(sc: SimplicialComplex, ax: Axes | None) -> tuple[Axes, np.ndarray]
     return ax, ends
 
 
-_ARROWS = {"pivot": "mid", "angles": "xy", "units": "inches", "scale": 1, "zorder": 2.5}
+_ARROWS: dict[str, Any] = {
+    "pivot": "mid",
+    "angles": "xy",
+    "units": "inches",
+    "scale": 1,
+    "zorder": 2.5,
+}
 
 
 def _draw_arrowheads(ax: Axes, ends: np.ndarray, x: np.ndarray) -> None:
@@ -126,7 +132,12 @@ def _draw_arrowheads(ax: Axes, ends: np.ndarray, x: np.ndarray) -> None:
     shown = shown[np.argsort(size[shown])][-_MAX_ARROWHEADS:]
     inches = (0.07 + 0.06 * size[shown]) * (1.4 if len(x) < 100 else 1)
     heads = along[shown].T * np.sign(x[shown]) * inches / np.hypot(*along[shown].T)
-    shape = {"width": 0.03, "headwidth": 4.5, "headlength": 6, "headaxislength": 5}
+    shape: dict[str, Any] = {
+        "width": 0.03,
+        "headwidth": 4.5,
+        "headlength": 6,
+        "headaxislength": 5,
+    }
     middle = ends[shown].mean(axis=1).T
     ax.quiver(*middle, *heads, color=_SHADES(size[shown]), **shape, **_ARROWS)
 
@@ -165,8 +176,8 @@ def plot_flow(
         shades = LineCollection(list(ends[order]), array=size[order], lw=widths)
         ax.add_collection(shades).set_rasterized(len(order) > 2000)
     else:
-        total, *grid = np.histogram2d(*ends.mean(axis=1).T, 80, weights=size)
-        count = np.histogram2d(*ends.mean(axis=1).T, 80)[0]
+        count, grid = np.histogramdd(ends.mean(axis=1), 80)
+        total = np.histogramdd(ends.mean(axis=1), 80, weights=size)[0]
         mean = total / np.where(count, count, np.nan)
         shades = ax.pcolormesh(*grid, mean.T, rasterized=True)
     shades.set(cmap=_SHADES, clim=(0, shades.get_array().max()))

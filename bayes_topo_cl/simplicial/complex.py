@@ -191,6 +191,8 @@ class ChainComplex(OrientedGraph):
         nodes: Iterable[Hashable] | None = None,
         positions: Any = None,
     ):
+        if hasattr(edges, "adj") or hasattr(edges, "edge_index"):
+            raise ValueError("pass a whole graph to `from_networkx` or `from_pyg`")
         super().__init__(edges, nodes=nodes, positions=positions)
         if not isinstance(triangles, str):
             given = encode_rows(() if triangles is None else triangles, 3, "triangle")

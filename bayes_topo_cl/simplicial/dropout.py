@@ -133,7 +133,7 @@ def _similar_sizes(sizes: np.ndarray) -> Iterator[np.ndarray]:
     "Batches of the flows that are not empty, each of about one support size."
     waiting = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     while len(waiting):
-        count = int(np.clip(2**14 // sizes[waiting[0]], 8, 256))
+        count = int(np.clip(2**16 // sizes[waiting[0]], 8, 256))
         yield waiting[:count]
         waiting = waiting[count:]
 

@@ -99,7 +99,7 @@ class LeastSquares:
                 normal += sp.diags_array(1e-10 * self.diagonal[:, 0])
             if factorises_well(normal):
                 self.direct = factorise(normal)
-            elif row_sizes.max() <= 2 and normal.sum(axis=1).min() > -1e-9:
+            elif row_sizes.max() <= 2 and not singular:
                 self.precondition = tree_preconditioner(normal)
 
     def multiply(self, y: np.ndarray) -> np.ndarray:
