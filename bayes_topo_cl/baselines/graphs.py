@@ -12,14 +12,16 @@ from typing import Any
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from ..estimators.collections import describe_collection, pack_collection
+from ..estimators.collections import learn_collection
 from ..graph.census import pattern_counts, sort_columns
 
 # %% ../../nbs/toolkit/baselines/graphs.ipynb #009dbd89
-def weisfeiler_lehman(data: Any, rounds: int = 3) -> sparse.csr_array:
+def weisfeiler_lehman(
+    data: Any, rounds: int = 3, edge_features: bool = False
+) -> sparse.csr_array:
     """Square roots of colour counts, with a row of length one for each graph."""
-    graphs = pack_collection(data, describe_collection(data))
+    graphs, _ = learn_collection(data, edge_features)
     x, edge_x = (v[:, sort_columns(v).kinds] for v in (graphs.x, graphs.edge_x))
     x = x if x.shape[1] else graphs.degrees[:, None].float()
     counts, _ = pattern_counts(replace(graphs, x=x, edge_x=edge_x), rounds)
-    return sparse.csr_array(normalize(counts.tocsr().sqrt()))
+    return sparse.csr_array(normalize(counts.sqrt()))

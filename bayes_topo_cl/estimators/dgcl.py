@@ -19,8 +19,8 @@ from ..contrastive.infonce import MIN_TEMPERATURE
 from ..contrastive.weights import Prior
 from .base import Learner
 from bayes_topo_cl.estimators.collections import (
-    describe_collection,
     feature_widths,
+    learn_collection,
     pack_collection,
 )
 from ..graph.batches import Graphs
@@ -77,7 +77,7 @@ class _Parameters(Learner):
         view_rate: float = 0.1,
         temperature: float = 0.2,
         negatives: int | None = None,
-        epochs: int = 40,
+        epochs: int = 20,
         batch_size: int = 128,
         batches_per_epoch: int | None = 1,
         learning_rate: float = 0.02,
@@ -125,8 +125,8 @@ class _Parameters(Learner):
 class _Recipes(_Parameters):
     def _describe(self, data: Any, **context: Any) -> dict[str, Any]:
         self._check_parameters()
-        rules = describe_collection(data, self.edge_features)
-        graphs, spec = pack_collection(data, rules), dict[str, Any](rules=rules)
+        graphs, rules = learn_collection(data, self.edge_features)
+        spec: dict[str, Any] = {"rules": rules}
         if self.encoder == "census":
             spec["columns"] = [list(sort_columns(x)) for x in (graphs.x, graphs.edge_x)]
         elif rules["x"] is None:

@@ -9,6 +9,7 @@ __all__ = ['undirected', 'hash_rows', 'ranges', 'Graphs', 'from_networkx', 'colo
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -24,8 +25,10 @@ def undirected(edges: Tensor, edge_x: Tensor, n_nodes: int) -> tuple[Tensor, Ten
     """Each edge once, low end first, sorted and without loops, and its mean features."""
     low, high = torch.minimum(*edges), torch.maximum(*edges)
     proper = low != high
-    codes, slot, repeats = (low * n_nodes + high)[proper].unique(
-        return_inverse=True, return_counts=True
+    listed = (low * n_nodes + high)[proper].cpu().numpy()
+    codes, slot, repeats = (
+        torch.from_numpy(found).to(edges.device)
+        for found in np.unique(listed, return_inverse=True, return_counts=True)
     )
     total = edge_x.new_zeros(len(codes), edge_x.shape[1], dtype=torch.float64)
     total.index_add_(0, slot, edge_x[proper].double())
@@ -72,12 +75,15 @@ class _Layout:
     @cached_property
     def position(self) -> Tensor:
         """The number of each node within its graph."""
-        return ranges(torch.zeros_like(self.sizes), self.sizes)
+        return torch.arange(len(self.x), device=self.x.device) - self.to_nodes(
+            self.starts
+        )
 
     @cached_property
     def edge_counts(self) -> Tensor:
         """The number of edges in each graph."""
-        return self.owner[self.edges[0]].bincount(minlength=len(self))
+        bounds = torch.cat([self.starts, self.starts.new_tensor([len(self.x)])])
+        return torch.searchsorted(self.edges[0].contiguous(), bounds).diff()
 
     @cached_property
     def arcs(self) -> Tensor:
@@ -88,6 +94,10 @@ class _Layout:
     def degrees(self) -> Tensor:
         """The number of neighbours of each node."""
         return self.edges.flatten().bincount(minlength=len(self.x))
+
+    def to_nodes(self, values: Tensor) -> Tensor:
+        """Hand each graph's value to all of its nodes."""
+        return values.index_select(0, self.owner)
 
     def sum_nodes(self, values: Tensor) -> Tensor:
         """Add up rows of `values`, one for each node, within each graph."""
@@ -102,7 +112,62 @@ class _Layout:
         return results[function, args]
 
 # %% ../../nbs/14_graph_batches.ipynb #a7218665
-class Graphs(_Layout):
+class _Selection(_Layout):
+    def __getitem__(self, chosen: Tensor | slice | list[int]) -> Self:
+        """The chosen graphs, in the order asked for."""
+        sizes, counts, starts = (
+            self.sizes[chosen],
+            self.edge_counts[chosen],
+            self.starts[chosen],
+        )
+        links = ranges(self.edge_counts.cumsum(0)[chosen] - counts, counts)
+        shifts = (sizes.cumsum(0) - sizes - starts).repeat_interleave(counts)
+        edges = self.edges.gather(1, links.expand(2, -1)) + shifts
+        x = self.x.index_select(0, ranges(starts, sizes))
+        return type(self)(x, edges, self.edge_x[links], sizes, self.keys[chosen])
+
+    def split(self, lengths: list[int]) -> list[Self]:
+        """Consecutive packs with these numbers of graphs, without copying features."""
+        cuts = list(accumulate(lengths, initial=0))
+        nodes = list(accumulate(self.sizes.tolist(), initial=0))
+        links = list(accumulate(self.edge_counts.tolist(), initial=0))
+        return [
+            type(self)(
+                self.x[nodes[a] : nodes[b]],
+                self.edges[:, links[a] : links[b]] - nodes[a],
+                self.edge_x[links[a] : links[b]],
+                self.sizes[a:b],
+                self.keys[a:b],
+            )
+            for a, b in pairwise(cuts)
+        ]
+
+    def join(self, *others: Self) -> Self:
+        """These graphs, followed by the others."""
+        packs = [self, *others]
+        firsts = accumulate((len(pack.x) for pack in packs[:-1]), initial=0)
+        edges = [pack.edges + first for pack, first in zip(packs, firsts, strict=True)]
+        x, edge_x, sizes, keys = (
+            torch.cat([getattr(pack, name) for pack in packs])
+            for name in ("x", "edge_x", "sizes", "keys")
+        )
+        return type(self)(x, torch.cat(edges, 1), edge_x, sizes, keys)
+
+    def keep_nodes(self, kept: Tensor) -> Self:
+        """The subgraphs on the nodes where the mask `kept` is true."""
+        nodes = kept.nonzero()[:, 0]
+        links = torch.logical_and(*kept.take(self.edges)).nonzero()[:, 0]
+        edges = kept.cumsum(0).take(self.edges.gather(1, links.expand(2, -1))) - 1
+        x, sizes = self.x.index_select(0, nodes), self.sum_nodes(kept.long())
+        return type(self)(x, edges, self.edge_x[links], sizes, self.keys)
+
+    def to(self, device: torch.device | str) -> Self:
+        """The same graphs on another device."""
+        parts = self.x, self.edges, self.edge_x, self.sizes, self.keys
+        return type(self)(*(part.to(device) for part in parts))
+
+# %% ../../nbs/14_graph_batches.ipynb #99d3b0b5
+class Graphs(_Selection):
     """Undirected graphs, packed as one graph with no edge between two members."""
 
     @classmethod
@@ -126,39 +191,6 @@ class Graphs(_Layout):
         content = scramble(names.index_add(0, target, scramble(names)[source]))
         return replace(graphs, keys=graphs.sum_nodes(content))
 
-    def __getitem__(self, chosen: Tensor | slice | list[int]) -> Self:
-        """The chosen graphs, in the order asked for."""
-        sizes, counts = self.sizes[chosen], self.edge_counts[chosen]
-        nodes = ranges(self.starts[chosen], sizes)
-        links = ranges((self.edge_counts.cumsum(0))[chosen] - counts, counts)
-        shifts = sizes.cumsum(0) - sizes - self.starts[chosen]
-        edges = self.edges[:, links] + shifts.repeat_interleave(counts)
-        x, edge_x = self.x.index_select(0, nodes), self.edge_x[links]
-        return type(self)(x, edges, edge_x, sizes, self.keys[chosen])
-
-    def __add__(self, other: Self) -> Self:
-        """These graphs, followed by the others."""
-        return type(self)(
-            torch.cat([self.x, other.x]),
-            torch.cat([self.edges, other.edges + len(self.x)], 1),
-            torch.cat([self.edge_x, other.edge_x]),
-            torch.cat([self.sizes, other.sizes]),
-            torch.cat([self.keys, other.keys]),
-        )
-
-    def keep_nodes(self, kept: Tensor) -> Self:
-        """The subgraphs on the nodes where the mask `kept` is true."""
-        nodes = kept.nonzero()[:, 0]
-        links = (kept[self.edges[0]] & kept[self.edges[1]]).nonzero()[:, 0]
-        edges = (kept.cumsum(0) - 1)[self.edges[:, links]]
-        x, sizes = self.x.index_select(0, nodes), self.sum_nodes(kept.long())
-        return type(self)(x, edges, self.edge_x[links], sizes, self.keys)
-
-    def to(self, device: torch.device | str) -> Self:
-        """The same graphs on another device."""
-        parts = self.x, self.edges, self.edge_x, self.sizes, self.keys
-        return type(self)(*(part.to(device) for part in parts))
-
 # %% ../../nbs/14_graph_batches.ipynb #0092bf91
 def from_networkx(members: Sequence, x: Tensor | None = None) -> Graphs:
     """Pack NetworkX graphs. Rows of `x` follow the order of their nodes."""
@@ -177,7 +209,7 @@ def colourings(graphs: Graphs, rounds: int) -> list[Tensor]:
     bonds = scramble(hash_rows(graphs.edge_x)).repeat(2)
     colours = [hash_rows(graphs.x)]
     for _ in range(rounds):
-        messages = scramble(colours[-1][source] + bonds)
+        messages = scramble(colours[-1].take(source) + bonds)
         colours.append(scramble(colours[-1].index_add(0, target, messages)))
     return colours
 
@@ -187,11 +219,12 @@ def number_colours(colours: Tensor) -> tuple[Tensor, Tensor]:
     numbers, distinct = pd.factorize(colours.cpu().numpy())
     examples = np.empty(len(distinct), np.int64)
     examples[numbers] = np.arange(len(numbers))
-    return colours.new_tensor(numbers), colours.new_tensor(examples)
+    device = colours.device
+    return torch.from_numpy(numbers).to(device), torch.from_numpy(examples).to(device)
 
 
-def count_colours(graphs: Graphs, numbers: Tensor) -> sparse.csr_array:
-    """Each graph's count of each colour, in one or several rounds of `numbers`."""
-    owners = graphs.owner.repeat(len(numbers) // len(graphs.x))
+def count_colours(owners: Tensor, numbers: Tensor, n_graphs: int) -> sparse.csr_array:
+    """How often each graph (rows) owns each numbered colour (columns)."""
     places = owners.cpu().numpy(), numbers.cpu().numpy()
-    return sparse.csr_array((np.ones(len(numbers), np.float32), places))
+    shape = n_graphs, places[1].max(initial=-1) + 1
+    return sparse.csr_array((np.ones(len(numbers), np.float32), places), shape)

@@ -103,7 +103,7 @@ class FactorModel(Contrastive[Graphs]):
         return -factor_elbo(log_q, log_prior, log_likelihood).mean()
 
     def loss(self, items: Graphs, generator: Generator) -> Tensor:
-        z, z_view = self.encoder(items + self.augment(items, generator)).chunk(2)
+        z, z_view = self.encoder(items.join(self.augment(items, generator))).chunk(2)
         return self.pair_loss(z, z_view, generator)
 
     def item_losses(self, z: Tensor, z_view: Tensor, bank: Tensor) -> Tensor:
@@ -115,14 +115,16 @@ class FactorModel(Contrastive[Graphs]):
     def batches(
         self, items: Graphs, generator: Generator | None = None
     ) -> Iterator[Graphs]:
-        order = torch.arange(len(items), device=items.sizes.device)
         if generator is None:
             # Embedding needs no negatives, so these batches only have to fit the cache.
             work = (items.sizes + items.edge_counts // 4).cumsum(0) // 2**15
+            order = torch.arange(len(items), device=work.device)
             parts = order.split(work.unique(return_counts=True)[1].tolist())
         else:
             # Near-equal batches leave no last graph alone, with nothing to contrast.
-            order = torch.randperm(len(items), generator=generator, device=order.device)
+            order = torch.randperm(
+                len(items), generator=generator, device=items.x.device
+            )
             n_batches = math.ceil(len(items) / self.batch_size)
             parts = order.tensor_split(n_batches)[: self.batches_per_epoch]
         return (items[part] for part in parts)

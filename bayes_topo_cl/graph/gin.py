@@ -37,11 +37,11 @@ def compress(graphs: Graphs, rounds: int) -> tuple[Tensor, list[Step], SparseMat
     """The distinct features, each round's step, and each graph's last colour counts."""
     first, *later = map(number_colours, colourings(graphs, rounds))
     before, steps, device = first[0], [], graphs.x.device
-    sources, targets = graphs.arcs
+    (sources, targets), on_arcs = graphs.arcs, graphs.edge_x.repeat(2, 1)
     for numbers, examples in later:
-        arcs = (examples[numbers[targets]] == targets).nonzero()[:, 0]
-        own, source = before[examples], before[sources[arcs]]
-        target, edge_x = numbers[targets[arcs]], graphs.edge_x.repeat(2, 1)[arcs]
+        arcs = (examples.take(numbers).take(targets) == targets).nonzero()[:, 0]
+        own, source = before.take(examples), before.take(sources.take(arcs))
+        target, edge_x = numbers.take(targets.take(arcs)), on_arcs[arcs]
         rows = torch.cat([numbers[examples], target]).cpu().numpy()
         columns = torch.cat([own, source]).cpu().numpy()
         ones = torch.ones(len(rows)).numpy()
@@ -49,7 +49,7 @@ def compress(graphs: Graphs, rounds: int) -> tuple[Tensor, list[Step], SparseMat
         shares = numbers.bincount().to(graphs.x.dtype) / len(numbers)
         steps.append(Step(own, source, target, edge_x, sums.to(device), shares))
         before = numbers
-    counts = SparseMatrix.from_scipy(count_colours(graphs, before))
+    counts = SparseMatrix.from_scipy(count_colours(graphs.owner, before, len(graphs)))
     return graphs.x[first[1]], steps, counts.to(device)
 
 # %% ../../nbs/14b_graph_networks.ipynb #2e3ffed6

@@ -20,57 +20,55 @@ from .batches import Graphs, undirected
 
 # %% ../../nbs/14a_graph_views.ipynb #a3058f6a
 def _node_keys(graphs: Graphs) -> Tensor:
-    return graphs.keys[graphs.owner] + graphs.position
+    return graphs.to_nodes(graphs.keys) + graphs.position
 
 
 def _edge_keys(graphs: Graphs) -> Tensor:
     low, high = graphs.edges
-    return scramble(_node_keys(graphs))[low] + graphs.position[high]
+    return scramble(_node_keys(graphs).take(low)) + (high - low)
 
 
 def _lowest(graphs: Graphs, scores: Tensor, counts: Tensor) -> Tensor:
     """A mask of the `counts[i]` nodes of graph `i` that have the lowest scores."""
-    # Graphs that want none of their nodes, or all, need no sorting.
-    chosen = (counts >= graphs.sizes)[graphs.owner]
-    nodes = ((counts > 0)[graphs.owner] & ~chosen).nonzero()[:, 0]
-    order = nodes[scores[nodes].argsort(stable=True)]
-    order = order[graphs.owner[order].argsort(stable=True)]
-    chosen[order] = graphs.position[nodes] < counts[graphs.owner[nodes]]
-    return chosen
+    bits = scores.float().view(torch.int32)
+    codes = graphs.to_nodes(graphs.starts << 31) + graphs.position
+    codes += bits * graphs.to_nodes(graphs.sizes)
+    # NumPy sorts many times faster than torch. The -1 is a threshold that picks nothing.
+    ordered = torch.from_numpy(np.sort(np.append(codes.cpu().numpy(), -1)))
+    return codes <= graphs.to_nodes(
+        ordered.to(codes.device).take(graphs.starts + counts)
+    )
 
 
-def _share(graphs: Graphs, rate: float | Tensor) -> Tensor:
+def _share(graphs: Graphs, rate: float) -> Tensor:
     return (graphs.sizes * rate).round().long()
 
 # %% ../../nbs/14a_graph_views.ipynb #2e02c0ae
-def drop_nodes(graphs: Graphs, rate: float | Tensor, generator: Generator) -> Graphs:
+def drop_nodes(graphs: Graphs, rate: float, generator: Generator) -> Graphs:
     """Remove a share `rate` of each graph's nodes, but never the last."""
     scores = keyed_uniform(_node_keys(graphs), generator)
     counts = _share(graphs, rate).minimum(graphs.sizes - 1)
     return graphs.keep_nodes(~_lowest(graphs, scores, counts))
 
 
-def mask_attributes(
-    graphs: Graphs, rate: float | Tensor, generator: Generator
-) -> Graphs:
+def mask_attributes(graphs: Graphs, rate: float, generator: Generator) -> Graphs:
     """Replace the features of a share `rate` of the nodes with N(0.5, 0.5²) noise."""
     keys = _node_keys(graphs)
     masked = _lowest(graphs, keyed_uniform(keys, generator), _share(graphs, rate))
     columns = torch.arange(graphs.x.shape[1], device=keys.device)
     uniform = keyed_uniform(scramble(keys[masked], 1)[:, None] + columns, generator)
-    noise = 0.5 + 0.5 * torch.special.ndtri(uniform.clamp(1e-6, 1 - 1e-6))
+    noise = 0.5 + 0.5 * 2**0.5 * (2 * uniform - 1 + 2**-24).erfinv()
     return replace(graphs, x=graphs.x.index_put((masked,), noise.to(graphs.x.dtype)))
 
 # %% ../../nbs/14a_graph_views.ipynb #0fcb4ebc
-def perturb_edges(graphs: Graphs, rate: float | Tensor, generator: Generator) -> Graphs:
+def perturb_edges(graphs: Graphs, rate: float, generator: Generator) -> Graphs:
     """Move each edge, with probability `rate`, to a random pair of its graph's nodes."""
-    keys, owner = _edge_keys(graphs), graphs.owner[graphs.edges[0]]
-    rates = torch.as_tensor(rate, device=keys.device).expand(len(graphs))
-    moved = (keyed_uniform(keys, generator) < rates[owner]).nonzero()[:, 0]
-    keys, owner = keys[moved], owner[moved]
+    keys = _edge_keys(graphs)
+    moved = (keyed_uniform(keys, generator) < rate).nonzero()[:, 0]
+    keys, owner = keys[moved], graphs.owner[graphs.edges[0, moved]]
     sizes = graphs.sizes[owner]
-    first = (keyed_uniform(keys, generator) * sizes).long()
-    offset = 1 + (keyed_uniform(keys, generator) * (sizes - 1)).long()
+    u, v = keyed_uniform(torch.stack([keys, ~keys]), generator)
+    first, offset = (u * sizes).long(), 1 + (v * (sizes - 1)).long()
     edges = graphs.edges.clone()
     edges[:, moved] = (
         torch.stack([first, first + offset]) % sizes + graphs.starts[owner]
@@ -79,23 +77,29 @@ def perturb_edges(graphs: Graphs, rate: float | Tensor, generator: Generator) ->
     return replace(graphs, edges=edges, edge_x=edge_x)
 
 # %% ../../nbs/14a_graph_views.ipynb #ab04ea2e
-def walk_subgraph(graphs: Graphs, keep: float | Tensor, generator: Generator) -> Graphs:
+def walk_subgraph(graphs: Graphs, keep: float, generator: Generator) -> Graphs:
     """Keep the first nodes that a random walk visits: a share `keep`, and at least one."""
-    counts = _share(graphs, keep).clamp(min=1)
-    whole = torch.as_tensor(keep, device=counts.device).expand(len(graphs)) >= 1
-    scores = keyed_uniform(_node_keys(graphs), generator) + (graphs.degrees == 0)
-    starts = _lowest(graphs, scores, (~whole).long()).nonzero()[:, 0]
-    times = -torch.log1p(-keyed_uniform(_edge_keys(graphs), generator))
+    n_ends = 2 * graphs.edge_counts
+    end = (
+        n_ends.cumsum(0)
+        - n_ends
+        + (keyed_uniform(graphs.keys, generator) * n_ends).long()
+    )
+    starts = graphs.starts.clone()
+    starts[n_ends > 0] = graphs.edges.T.take(end[n_ends > 0])
+    times = -torch.log1p(-keyed_uniform(_edge_keys(graphs), generator).double())
 
-    ends = graphs.edges.cpu().numpy().astype(np.int32)
-    network = sparse.csr_array((times.cpu().numpy(), ends), (len(graphs.x),) * 2)
+    # Edges are sorted by their low end, so they are already a compressed matrix.
+    low, high = graphs.edges.int().cpu().numpy()
+    rows = np.bincount(low + 1, minlength=len(graphs.x) + 1).cumsum(dtype=np.int32)
+    network = sparse.csr_array((times.cpu().numpy(), high, rows), (len(graphs.x),) * 2)
     arrival = dijkstra(network, False, starts.cpu().numpy(), min_only=True)
-    arrival = torch.from_numpy(arrival).to(counts.device)
-    visited = _lowest(graphs, arrival, counts) & arrival.isfinite()
-    return graphs.keep_nodes(visited | whole[graphs.owner])
+    arrival = torch.from_numpy(arrival).to(starts.device)
+    visited = _lowest(graphs, arrival, _share(graphs, keep).clamp(min=1))
+    return graphs.keep_nodes(visited & arrival.isfinite())
 
 # %% ../../nbs/14a_graph_views.ipynb #f51663a9
-VIEWS: dict[str, Callable[[Graphs, Tensor, Generator], Graphs]] = {
+VIEWS: dict[str, Callable[[Graphs, float, Generator], Graphs]] = {
     "nodes": drop_nodes,
     "edges": perturb_edges,
     "attributes": mask_attributes,
@@ -111,8 +115,10 @@ def random_view(
 ) -> Graphs:
     """Apply to each graph one of the `VIEWS` named in `kinds`, chosen uniformly."""
     picks = (keyed_uniform(graphs.keys, generator) * len(kinds)).long()
-    for number, kind in enumerate(kinds):
-        unchanged = 1.0 if kind == "subgraph" else 0.0
-        rates = torch.where(picks == number, rate, unchanged)
-        graphs = VIEWS[kind](graphs, rates, generator)
-    return graphs
+    order = picks.argsort(stable=True)
+    groups = graphs[order].split(picks.bincount(minlength=len(kinds)).tolist())
+    first, *rest = (
+        VIEWS[kind](group, rate, generator)
+        for kind, group in zip(kinds, groups, strict=True)
+    )
+    return first.join(*rest)[order.argsort()]
