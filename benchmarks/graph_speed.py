@@ -80,7 +80,7 @@ class Layer(nn.Module):
 
 
 class TextbookDGCL(nn.Module):
-    """The sizes of `DGCL.published()`, with one `GINConv` for each channel."""
+    """Two shared layers, then one `GINConv` for each channel."""
 
     def __init__(self, n_features):
         super().__init__()
@@ -94,7 +94,9 @@ class TextbookDGCL(nn.Module):
         h, edges = batch.x, batch.edge_index
         for layer in self.shared:
             h = layer(h, edges)
-        sums = [global_add_pool(layer(h, edges), batch.batch) for layer in self.channels]
+        sums = [
+            global_add_pool(layer(h, edges), batch.batch) for layer in self.channels
+        ]
         z = [readout(total) for readout, total in zip(self.readouts, sums, strict=True)]
         return normalize(torch.stack(z), dim=2)
 
@@ -138,7 +140,13 @@ def epoch(name, repeats):
     """Our epoch is what a fit of one epoch takes beyond a fit of none."""
     graphs = with_features(name)
     textbook_epoch(graphs[:4])
-    fits = [btcl.DGCL.published(epochs=epochs, random_state=0) for epochs in (0, 1)]
+    sizes = {
+        "n_components": HIDDEN,
+        "hidden": HIDDEN,
+        "factors": FACTORS,
+        "n_layers": 3,
+    }
+    fits = [btcl.DGCL.published(epochs=e, random_state=0, **sizes) for e in (0, 1)]
     fits[1].fit(graphs[:4])
     none, one = (harness.seconds(partial(m.fit, graphs), repeats, 0) for m in fits)
     peer = harness.seconds(partial(textbook_epoch, graphs), repeats, 0)
@@ -154,7 +162,9 @@ def default_fit(name):
         "weisfeiler_lehman": weisfeiler_lehman,
     }
     times = {key: harness.seconds(partial(f, graphs), 1, 0) for key, f in work.items()}
-    return times | {"certainty_100": harness.seconds(lambda: model.certainty(graphs[:100]), 1, 0)}
+    return times | {
+        "certainty_100": harness.seconds(lambda: model.certainty(graphs[:100]), 1, 0)
+    }
 
 
 if __name__ == "__main__":
