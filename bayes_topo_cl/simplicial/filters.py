@@ -62,7 +62,7 @@ class Detour:
             steps = B, B @ B.T, B.T
         else:
             laplacian = B.T @ B
-            steps = laplacian, laplacian, sparse.eye_array(n_edges)
+            steps = laplacian, laplacian, sparse.eye_array(n_edges, format="csr")
         return cls(*(SparseMatrix.from_scipy(m) for m in steps))
 
     def __matmul__(self, z: Tensor) -> Tensor:
@@ -96,7 +96,7 @@ def convolve(paths: Sequence[Detour], z: Tensor, weight: Tensor) -> Tensor:
             mixed = powers[0].flatten(0, 1) @ taps[0]
             for power, tap in zip(powers[1:], taps[1:], strict=True):
                 mixed.addmm_(power.flatten(0, 1), tap)
-            terms[0] += path.up @ mixed.view(len(powers[0]), -1, width)
+            terms[0] += path.up @ mixed.view(*powers[0].shape[:2], width)
     return torch.cat(terms, 2) @ weight.flatten(0, 1) if shift_first else terms[0]
 
 # %% ../../nbs/04_simplicial_filters.ipynb #1c3f7af9
@@ -131,7 +131,7 @@ class SCNN(nn.Module):
             scale = (2 / (n_taps * n_in + n_out)) ** 0.5
             self.weights.append(scale * torch.randn(n_taps, n_in, n_out))
             if bias:
-                self.biases.append(torch.zeros(n_out))
+                self.biases.append(torch.empty(n_out).uniform_(-0.3, 0.3))
 
     def forward(self, paths: Sequence[Detour], x: Tensor, readout: Readout) -> Tensor:
         """Embed `x`: `(n_flows, n_edges)`, or `(n_flows, n_edges, channels)`."""
