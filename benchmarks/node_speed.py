@@ -1,0 +1,44 @@
+"""A training step and a default fit, beside the textbook version. PubMed needs 13 GB."""
+
+import sys
+
+from harness import isolated, record, seconds
+from textbook_nodes import training_step
+
+import bayes_topo_cl as btcl
+from bayes_topo_cl.contrastive.training import Schedule, Training
+
+SLOW_ON_LARGE_GRAPHS = ("textbook step", "exact step")
+
+
+def time_one(name: str, work: str) -> float:
+    import torch
+
+    data = btcl.datasets.load(name)
+    if work == "textbook step":
+        step = training_step(data)
+    elif work == "default fit":
+        return seconds(lambda: btcl.VGCL(random_state=0).fit(data).transform(data), 3)
+    else:
+        negatives = None if work == "exact step" else 256
+        model = btcl.VGCL.published(posterior="point", negatives=negatives, epochs=0)
+        items = model.fit(data)._items(data)
+        training = Training(model.posterior_.train(), Schedule(1), torch.Generator())
+
+        def step() -> None:
+            training.epoch(items, len(items))
+
+    slow = data.num_nodes > 10_000 and work in SLOW_ON_LARGE_GRAPHS
+    return seconds(step, repeats=1, warm_up=0) if slow else seconds(step, 7, 2)
+
+
+def measure(name: str, work: str) -> dict:
+    time, peak = isolated(time_one, name, work)
+    return {"seconds": time, "peak_gb": peak}
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ("cora", "pubmed"):
+        for work in ("textbook step", "exact step", "sampled step", "default fit"):
+            case = {"dataset": name, "work": work}
+            record("node_speed", case, lambda: measure(name, work))  # noqa: B023
