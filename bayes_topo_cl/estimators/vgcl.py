@@ -35,16 +35,18 @@ _PUBLISHED: dict[str, Any] = {
     "encoder": "gcn",
     "n_components": 128,
     "epochs": 150,
-    "prior": Prior(initial_std=0.005, target_std=0.01),
+    "prior": Prior(std=10.0, initial_std=0.005, target_std=0.03, mean_spread=10.0),
     "weight_samples": 20,
     "mean_draws": 100,
     "negatives": None,
-    "temperature": 0.7,
+    "temperature": 0.5,
     "learning_rate": 1e-3,
     "weight_decay": 1e-5,
 }
 # A narrow embedding still chooses among this many directions of the features.
 _LEAST_RANK = 128
+# On rows of length one, the noise in the biases drowns the first layer's signal.
+_GCN_ROW_LENGTH = 10
 
 # %% ../../nbs/estimators/vgcl.ipynb #aeeb6d7a
 class _NodeInput(Learner):
@@ -90,7 +92,7 @@ class _NodeInput(Learner):
         if spec["positional"]:
             x = structural_features(adjacency, spec["vocabulary"])
         if spec["basis"] is None:
-            return Graph.from_scipy(adjacency, normalize(x))
+            return Graph.from_scipy(adjacency, _GCN_ROW_LENGTH * normalize(x))
         coordinates = torch.from_numpy(FeatureBasis(**spec["basis"]).transform(x))
         return Neighbourhoods.of(
             Graph.from_scipy(adjacency, coordinates).to(self.device_)
@@ -113,8 +115,8 @@ class VGCL(_NodeInput):
         negatives: int | None = 128,
         temperature: float = 1.0,
         noise: float = 2.0,
-        edge_drop: tuple[float, float] = (0.2, 0.4),
-        feature_drop: tuple[float, float] = (0.3, 0.4),
+        edge_drop: tuple[float, float] = (0.4, 0.5),
+        feature_drop: tuple[float, float] = (0.4, 0.5),
         learning_rate: float = 3e-3,
         weight_decay: float = 0.0,
         random_state: Any = None,
