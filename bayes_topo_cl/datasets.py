@@ -11,13 +11,18 @@ import shutil
 import zlib
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.request import urlretrieve
 
 from platformdirs import user_cache_path
 
 # %% ../nbs/toolkit/datasets.ipynb #b96c52ff
+_DRIFTERS_URL = "https://raw.githubusercontent.com/nglaze00/SCoNe_GCN/master/ocean_drifters_data/dataBuoys.jld2"
+
+
 def _local_folder() -> Path | None:
     return Path(folder) if (folder := os.environ.get("BTCL_DATA")) else None
 
@@ -64,10 +69,27 @@ def _collection(name: str) -> list[Any]:
     return list(_cached("TU", name, TUDataset))
 
 
-def _generated_collection(name: str, **options: Any) -> list[Any]:
-    from bayes_topo_cl.sources import graphs
+def _source(module: str, function: str, /, **options: Any) -> Any:
+    return getattr(import_module(f"bayes_topo_cl.sources.{module}"), function)(
+        **options
+    )
 
-    return getattr(graphs, name)(**options)
+
+def _drifters() -> Any:
+    path = (
+        (_local_folder() or user_cache_path("bayes_topo_cl"))
+        / "ocean"
+        / "dataBuoys.jld2"
+    )
+    if not path.exists():
+        if _local_folder():
+            raise FileNotFoundError(
+                f"{path} is missing: add it, or unset BTCL_DATA to download"
+            )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=path.parent) as draft:
+            Path(urlretrieve(_DRIFTERS_URL, Path(draft, path.name))[0]).replace(path)
+    return _source("flows", "ocean_drifters", path=path)
 
 # %% ../nbs/toolkit/datasets.ipynb #b5ed1546
 def _key(name: str) -> str:
@@ -75,14 +97,22 @@ def _key(name: str) -> str:
 
 
 _TU = "MUTAG PTC_MR PROTEINS NCI1 MSRC_21 IMDB-BINARY IMDB-MULTI REDDIT-BINARY"
+_GENERATED = {
+    "nodes": ("block_graph",),
+    "flow_tasks": ("routes", "eddies", "sources_and_sinks"),
+    "graphs": ("known_factors", "planted_motif", "smooth_signal"),
+}
 _LOADERS: dict[str, Callable[..., Any]] = {
     **{
         _key(name): partial(_citations, name) for name in ("Cora", "CiteSeer", "PubMed")
     },
     **{_key(name): partial(_collection, name) for name in _TU.split()},
+    "drifters": _drifters,
+    "trajectories": partial(_source, "flows", "two_hole_trajectories"),
     **{
-        _key(name): partial(_generated_collection, name)
-        for name in ("known_factors", "planted_motif", "smooth_signal")
+        _key(name): partial(_source, module, name)
+        for module, names in _GENERATED.items()
+        for name in names
     },
 }
 
