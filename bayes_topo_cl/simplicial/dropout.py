@@ -100,10 +100,10 @@ class _KeptProjector:
 
     def _by_solving(self, rows: np.ndarray) -> np.ndarray:
         for block in blocks(len(rows), self.sc.n_edges):
-            flows = np.zeros((self.sc.n_edges, len(rows[block])))
-            flows[self.used] = rows[block].T
+            flows = np.zeros((len(rows[block]), self.sc.n_edges))
+            flows[:, self.used] = rows[block]
             parts = dict(zip(KINDS, self.sc.subspaces.split(flows), strict=False))
-            rows[block] = sum(parts[kind][self.used].T for kind in self.kinds)
+            rows[block] = sum(parts[kind][:, self.used] for kind in self.kinds)
         return rows
 
     def on(self, columns: np.ndarray) -> Project:

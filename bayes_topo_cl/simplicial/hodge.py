@@ -57,16 +57,12 @@ def _checked_weights(sc: OrientedComplex, weights: ArrayLike | None) -> np.ndarr
     return w / (w.max(initial=0) or 1)
 
 
-def _by_mask(observed: ArrayLike | None, n_flows: int) -> Iterator[tuple[Any, Any]]:
+def _by_mask(masks: np.ndarray) -> Iterator[tuple[np.ndarray, list[int]]]:
     "Each distinct mask, with the numbers of the flows that have it."
-    if observed is None or np.ndim(observed) == 1:
-        yield True if observed is None else np.asarray(observed), np.arange(n_flows)
-        return
-    masks, groups = np.asarray(observed), dict[bytes, list[int]]()
+    groups: dict[bytes, list[int]] = {}
     for number, mask in enumerate(masks):
         groups.setdefault(mask.tobytes(), []).append(number)
-    for numbers in groups.values():
-        yield masks[numbers[0]], np.array(numbers)
+    return ((masks[numbers[0]], numbers) for numbers in groups.values())
 
 
 def _check_count(name: str, count: int | None) -> None:
@@ -112,14 +108,17 @@ class DecomposableComplex(OrientedComplex):
         where `observed` is true. Elsewhere they add up to a curl-free prediction.
         """
         x, w = self.check_flows(flows, observed), _checked_weights(self, weights)
-        parts = [np.empty((len(x), n)) for n in [self.n_edges] * 3 + [self.n_nodes]]
-        for mask, numbers in _by_mask(observed, len(x)):
-            spaces = self._weighted(w * mask)
-            for block in blocks(len(numbers), self.n_edges):
-                rows = numbers[block]
-                found = spaces.split(np.ascontiguousarray(x[rows].T))
-                for part, columns in zip(parts, found, strict=True):
-                    part[rows] = columns.T
+        if observed is None or np.ndim(observed) == 1:
+            parts = self._weighted(
+                w if observed is None else w * np.asarray(observed)
+            ).split(x)
+        else:
+            sizes = [self.n_edges] * 3 + [self.n_nodes]
+            parts = tuple(np.empty((len(x), size)) for size in sizes)
+            for mask, rows in _by_mask(np.asarray(observed)):
+                found = self._weighted(w * mask).split(x[rows])
+                for part, own in zip(parts, found, strict=True):
+                    part[rows] = own
         return Decomposition(*(p[0] if np.ndim(flows) == 1 else p for p in parts))
 
     def triangle_potential(self, flows: Any) -> np.ndarray:
@@ -176,12 +175,12 @@ def _diagonals(
     rng, shares = np.random.default_rng(0), np.zeros((3, len(edges)))
     for block in blocks(probes or len(edges), sc.n_edges):
         if probes:
-            z = rng.choice([-1.0, 1.0], (sc.n_edges, len(range(probes)[block])))
+            z = rng.choice([-1.0, 1.0], (len(range(probes)[block]), sc.n_edges))
             parts = sc.subspaces.split(z)[:3]
-            shares += [(part[edges] ** 2).sum(axis=1) / probes for part in parts]
+            shares += [(part[:, edges] ** 2).sum(axis=0) / probes for part in parts]
         else:
-            units = np.zeros((sc.n_edges, len(edges[block])))
-            own = edges[block], np.arange(units.shape[1])
+            units = np.zeros((len(edges[block]), sc.n_edges))
+            own = np.arange(len(units)), edges[block]
             units[own] = 1
             shares[:, block] = [part[own] for part in sc.subspaces.split(units)[:3]]
     return shares.clip(0, 1)

@@ -14,7 +14,7 @@ import scipy.sparse as sp
 from scipy.linalg import qr
 
 from .holes import Holes, eliminate, spanning_forest
-from .solvers import LeastSquares
+from .solvers import LeastSquares, product
 
 # %% ../../nbs/03c_projections.ipynb #692e1bed
 def blocks(n_flows: int, n_edges: int) -> Iterator[slice]:
@@ -24,7 +24,7 @@ def blocks(n_flows: int, n_edges: int) -> Iterator[slice]:
 
 # %% ../../nbs/03c_projections.ipynb #1a8efbad
 class Subspaces:
-    "Projects columns of flows on the Hodge subspaces, for positive edge `weights`."
+    "Projects flows on the Hodge subspaces, for positive edge `weights`."
 
     def __init__(
         self, edges: np.ndarray, B1: sp.sparray, B2: sp.sparray, weights: np.ndarray
@@ -62,28 +62,32 @@ class Subspaces:
         return qr(root * fences, mode="economic")[0] / root
 
     def centred(self, values: np.ndarray) -> np.ndarray:
-        "Values on the unpinned nodes, extended to all and given mean 0 in each piece."
-        full = np.zeros((len(self.piece), values.shape[1]))
-        full[self.unpinned] = values
-        sizes = np.bincount(self.piece)
-        for column in full.T:
-            column -= (np.bincount(self.piece, column) / sizes)[self.piece]
+        "Rows of values on the unpinned nodes, extended to mean 0 in each piece."
+        full, sizes = np.zeros((len(values), len(self.piece))), np.bincount(self.piece)
+        for row, own in zip(full, values, strict=True):
+            row[self.unpinned] = own
+            row -= (np.bincount(self.piece, row) / sizes)[self.piece]
         return full
 
-    def split(self, x: np.ndarray) -> tuple[np.ndarray, ...]:
-        "Gradient, curl and harmonic parts, and the potential."
-        potential = self.slopes.fit(x)
-        gradient = self.slopes.A @ potential
-        rest = x - gradient
-        if not self.B2.nnz:
-            curl, harmonic = np.zeros_like(rest), rest
-        elif self.basis is not None:
-            harmonic = self.basis @ ((self.basis.T * self.weights) @ rest)
-            curl = np.subtract(rest, harmonic, out=rest)
-        else:
-            curl = self.eddies.A @ self.eddies.fit(x)
-            harmonic = np.subtract(rest, curl, out=rest)
-        return gradient, curl, harmonic, self.centred(potential)
+    def split(self, flows: np.ndarray) -> tuple[np.ndarray, ...]:
+        "Gradient, curl and harmonic parts of rows of flows, and their potentials."
+        parts = [np.empty(flows.shape) for _ in range(3)]
+        potential = np.empty((len(flows), len(self.piece)))
+        for block in blocks(*flows.shape):
+            x, gradient, curl, harmonic = (a[block] for a in (flows, *parts))
+            heights = self.slopes.fit(x.T)
+            potential[block] = self.centred(heights.T)
+            product(self.slopes.A, heights, out=gradient.T)
+            if self.B2.nnz and self.basis is not None:
+                np.subtract(x, gradient, out=curl)
+                coordinates = curl @ (self.weights * self.basis.T).T
+                np.matmul(coordinates, self.basis.T, out=harmonic)
+                curl -= harmonic
+            else:
+                product(self.eddies.A, self.eddies.fit(x.T), out=curl.T)
+                np.subtract(x, gradient, out=harmonic)
+                harmonic -= curl
+        return *parts, potential
 
 # %% ../../nbs/03c_projections.ipynb #a249d59e
 class PartialSubspaces:
@@ -107,8 +111,7 @@ class PartialSubspaces:
 
     def split(self, x: np.ndarray) -> tuple[np.ndarray, ...]:
         "The parts of the observed flow, with predictions on the other edges."
-        curl = np.zeros_like(x)
-        harmonic = np.zeros((len(self.known), x.shape[1]))
-        parts = self.observed.split(x[self.seen])
-        _, curl[self.seen], harmonic[self.known], potential = parts
-        return self.B1.T @ potential, curl, self.merged.expand(harmonic), potential
+        curl, harmonic = np.zeros(x.shape), np.zeros((len(x), len(self.known)))
+        parts = self.observed.split(x.compress(self.seen, axis=1))
+        _, curl[:, self.seen], harmonic[:, self.known], potential = parts
+        return potential @ self.B1, curl, self.merged.expand(harmonic.T).T, potential
