@@ -112,6 +112,7 @@ def _draw_map(sc: SimplicialComplex, ax: Axes | None) -> tuple[Axes, np.ndarray]
     ax.set(xlabel="x", ylabel="y")
     ax.set_aspect("equal", adjustable="datalim")
     ax.locator_params(nbins=4)
+    ax.ticklabel_format(useOffset=False)
     if sc.positions is None:
         ax.set_axis_off()
     return ax, ends
@@ -200,7 +201,13 @@ def plot_decomposition(
     seen = None if observed is None else np.ravel(observed)
     parts = sc.decompose(x, weights, seen)
     w = np.asarray(1.0 if weights is None else weights) * (1 if seen is None else seen)
-    panels = plt.subplots(1, 3, figsize=(12, 3.6))[1] if axes is None else axes
+    wide, tall = np.ptp(node_layout(sc), axis=0) if sc.n_nodes else (1, 1)
+    size = 12, 1 + 2.6 * np.clip(tall / (wide or 1), 0.5, 1.5)
+    panels = (
+        plt.subplots(1, 3, figsize=size, layout="constrained")[1]
+        if axes is None
+        else axes
+    )
     for ax, kind in zip(panels, KINDS, strict=True):
         part = getattr(parts, kind)
         share = np.sum(w * part**2) / (np.sum(w * x**2) or 1)

@@ -41,7 +41,11 @@ def _named(nodes: list, rows: np.ndarray) -> list[tuple]:
 
 def _refuse_repeats(nodes: list, simplices: np.ndarray, name: str) -> None:
     rows = np.sort(simplices, axis=1)
-    order = np.lexsort((rows[:, -1], pair_keys(rows[:, 0], rows[:, 1], len(nodes))))
+    keys = pair_keys(rows[:, 0], rows[:, 1], len(nodes))
+    # Sorting one checksum, which may wrap round, usually settles it at a tenth the cost.
+    if np.diff(np.sort(keys * len(nodes) + rows[:, -1])).all():
+        return
+    order = np.lexsort((rows[:, -1], keys))
     rows = rows[order]
     if len(same := np.flatnonzero((rows[1:] == rows[:-1]).all(axis=1))):
         twins = order[same[0] : same[0] + 2]
@@ -131,8 +135,7 @@ class OrientedGraph:
         if len(loops := np.flatnonzero(codes[:, 0] == codes[:, 1])):
             raise ValueError(f"edge {self.edges[loops[0]]} joins a node to itself")
         self._table = EdgeTable(self.edge_nodes, self.n_nodes)
-        if not np.diff(self._table.keys).all():
-            _refuse_repeats(self.nodes, self.edge_nodes, "edge")
+        _refuse_repeats(self.nodes, self.edge_nodes, "edge")
         self.B1 = incidence(self.edge_nodes, [-1, 1], self.n_nodes)
         self.positions = (
             None if positions is None else _coordinates(positions, self.nodes)

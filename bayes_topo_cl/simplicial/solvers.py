@@ -31,19 +31,47 @@ def factorises_well(banded: sp.csr_array) -> bool:
     limit = (25 if banded.nnz <= 7 * n else 8) * np.sqrt(n)
     return n <= 1500 or (rows - columns).max() <= limit
 
+# %% ../../nbs/03a_hodge_decomposition.ipynb #abbd4a2d
+def _scattered(matrix: sp.csr_array) -> np.ndarray:
+    "A mask of unknowns of low degree, no two of which are neighbours."
+    cost = np.diff(matrix.indptr) + np.random.default_rng(0).random(matrix.shape[0])
+    cost[cost > np.quantile(cost, 0.7)] = np.inf
+    chosen = np.zeros(len(cost), bool)
+    for _ in range(2):
+        cheapest = np.minimum.reduceat(cost[matrix.indices], matrix.indptr[:-1])
+        chosen |= np.isfinite(cost) & (cost == cheapest)
+        cost[matrix[chosen].indices] = np.inf
+    return chosen
 
-def factorise(banded: sp.csr_array, order: np.ndarray) -> Solve:
+
+def factorise(banded: sp.csr_array, order: np.ndarray, rounds: int = 4) -> Solve:
     "A solver for a positive definite matrix, given `renumbered(matrix)`."
-    # Minimum degree is much faster when neighbours start with nearby numbers.
-    factors = splu(
-        banded.tocsc(),
-        permc_spec="MMD_AT_PLUS_A",
-        diag_pivot_thresh=0,
-        panel_size=4,
-        options={"SymmetricMode": True},
-    )
-    back = np.argsort(order)
-    return lambda b: factors.solve(b.T.take(order, 1).T).T.take(back, 1).T
+    if not rounds or len(order) < 4000:
+        # Minimum degree is much faster when neighbours start with nearby numbers.
+        factors = splu(
+            banded.tocsc(),
+            permc_spec="MMD_AT_PLUS_A",
+            diag_pivot_thresh=0,
+            panel_size=4,
+            options={"SymmetricMode": True},
+        )
+        back = np.argsort(order)
+        return lambda b: factors.solve(b.take(order, 0)).take(back, 0)
+    chosen = _scattered(banded)
+    D, others = banded.diagonal()[chosen], banded[~chosen]
+    C, E = others[:, chosen], others[:, ~chosen]
+    down = C @ sp.diags_array(1 / D)
+    inner = factorise(E - down @ C.T, np.arange(E.shape[0]), rounds - 1)
+    first, second, up = order[chosen], order[~chosen], down.T.tocsr()
+    back = np.argsort(np.r_[first, second])
+
+    def solve(b: np.ndarray) -> np.ndarray:
+        b = np.ascontiguousarray(b)
+        a = b.take(first, 0)
+        v = inner(b.take(second, 0) - down @ a)
+        return np.vstack([a / D[:, None] - up @ v, v]).take(back, 0)
+
+    return solve
 
 # %% ../../nbs/03a_hodge_decomposition.ipynb #9ef981b7
 def _dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -103,10 +131,10 @@ class LeastSquares:
     def __init__(self, A: sp.sparray, weights: np.ndarray, singular: bool = False):
         self.A, self.weights, self.singular = sp.csr_array(A), weights, singular
         self.adjoint = sp.csr_array(self.A.T @ sp.diags_array(weights))
-        self.diagonal = (self.A.power(2).T @ weights)[:, None]
+        self.diagonal = diagonal = (self.A.power(2).T @ weights)[:, None]
         n, row_sizes = len(self.diagonal), np.diff(self.A.indptr).astype(float)
         self.direct: Solve | None = None
-        self.precondition: Solve = lambda residual: residual / self.diagonal
+        self.precondition: Solve = lambda residual: residual / diagonal
         # Crowded rows of A would make even the normal matrix too dense to form.
         if n and (n <= 1500 or row_sizes @ row_sizes <= 30 * self.A.nnz):
             normal = self.adjoint @ self.A
@@ -139,7 +167,7 @@ class LeastSquares:
         "Coefficients `y` for which `A @ y` is nearest to the columns of `x`."
         b = product(self.adjoint, x)
         if self.direct is not None and not self.singular:
-            return self.direct(b)
+            return np.asfortranarray(self.direct(b))
         scale = np.sqrt(self.weights @ x**2)
         y = self.solve(b, scale)
         if not (self._size(b - self.multiply(y)) <= 1e-9 * scale).all():
