@@ -10,6 +10,8 @@ _HOMES = {
     "SCL": "estimators.scl",
     "DGCL": "estimators.dgcl",
     "load": "estimators.base",
+    "PosteriorClassifier": "estimators.classifier",
+    "suggest_labels": "estimators.labels",
     "info_nce": "contrastive.infonce",
     "SimplicialComplex": "simplicial.hodge",
     "spectral_dropout": "simplicial.dropout",

@@ -6,214 +6,30 @@
 __all__ = ['Learner', 'load']
 
 # %% ../../nbs/estimators/base.ipynb #16727a2b
-import math
 import os
-from collections.abc import Callable
-from dataclasses import astuple
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import torch
-from sklearn.base import (
-    BaseEstimator,
-    ClassNamePrefixFeaturesOutMixin,
-    TransformerMixin,
-)
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, check_scalar
 from torch import Tensor
 
 import bayes_topo_cl
-from ..contrastive.elbo import Contrastive
-from ..contrastive.randomness import seeded
-from ..contrastive.training import Schedule, Training, choose_device
-from ..contrastive.weights import Posterior, Prior
 from .archive import read_archive, write_archive
-from .checkpoints import Checkpoint
+from .fitting import Trainable, finite_array
+from ..uncertainty.jury import Sphere
+from ..uncertainty.novelty import Memory
 from ..uncertainty.scores import SCORES, measure_disagreement
 
-# %% ../../nbs/estimators/base.ipynb #1648b99d
-_LEARNERS = ("VGCL", "SCL", "DGCL")
-_BANK_SIZE = 256
-# Each use of randomness has its own stream, so none disturbs another.
-_STREAMS = ("initialise", "train", "bank", "mean", "sample", "certainty")
-_AT_LEAST = {
-    "n_components": (Integral, 1),
-    "epochs": (Integral, 0),
-    "weight_samples": (Integral, 1),
-    "mean_draws": (Integral, 0),
-    "learning_rate": (Real, 0),
-    "weight_decay": (Real, 0),
-}
-
-
-def _draw_seed(random_state: Any) -> int:
-    if isinstance(random_state, np.random.RandomState):
-        random_state = random_state.randint(2**31)
-    return int(np.random.default_rng(random_state).integers(2**62))
-
-
-def _finite_array(values: Tensor) -> np.ndarray:
-    array = values.cpu().numpy()
-    if not np.isfinite(array).all():
-        raise ValueError(
-            "the input's values are too large for single precision: rescale them"
-        )
-    return array
-
-# %% ../../nbs/estimators/base.ipynb #2b63ae34
-class _Fitted(BaseEstimator):
-    """The state that `fit` leaves, and how to run the network over an input."""
-
-    posterior: str
-    prior: Prior
-    device: Any
-    seed_: int
-    spec_: dict[str, Any]
-    posterior_: Posterior
-    bank_: Tensor
-
-    def _describe(self, data: Any, **context: Any) -> dict[str, Any]:
-        """What to keep as `spec_`. Its values must be ones that the file format holds."""
-        raise NotImplementedError
-
-    def _prepare(self, data: Any, **context: Any) -> Any:
-        """Checked items, with `len` and `.to(device)`."""
-        raise NotImplementedError
-
-    def _build(self) -> Contrastive:
-        raise NotImplementedError
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "bank_")
-
-    @property
-    def network_(self) -> Any:
-        """The torch module, whose parameters are the posterior's means."""
-        return self.posterior_.network
-
-    @property
-    def device_(self) -> torch.device:
-        return next(self.posterior_.parameters()).device
-
-    def _start_posterior(self) -> None:
-        with seeded(self.seed_):
-            posterior = Posterior(self._build(), self.posterior, self.prior)
-        self.posterior_ = posterior.to(choose_device(self.device)).eval()
-
-    def _generator(self, stream: str) -> torch.Generator:
-        return torch.Generator(self.device_).manual_seed(
-            self.seed_ + 1 + _STREAMS.index(stream)
-        )
-
-    def _items(self, data: Any, **context: Any) -> Any:
-        check_is_fitted(self)
-        return self._prepare(data, **context).to(self.device_)
-
-    @torch.no_grad()
-    def _each_batch(
-        self,
-        items: Any,
-        stream: str,
-        work: Callable[[Any, torch.Generator], Tensor],
-        axis: int = 0,
-    ) -> Tensor:
-        """Join `work` over the batches. Every batch sees the same draws."""
-        parts = [
-            work(batch, self._generator(stream))
-            for batch in self.network_.batches(items)
-        ]
-        return parts[0] if len(parts) == 1 else torch.cat(parts, axis)
-
-    def _posterior_mean(
-        self, items: Any, method: Callable[[Any], Tensor], n_draws: int
-    ) -> Tensor:
-        """The mean of a `method` of the network over `n_draws` mirrored draws."""
-        posterior = self.posterior_
-
-        def mean(batch: Any, generator: torch.Generator) -> Tensor:
-            if not (n_draws and posterior.names):
-                return method(batch)
-            total: Any = 0
-            for _ in range(n_pairs := math.ceil(n_draws / 2)):
-                weights = posterior.draw(generator)
-                total += posterior.run(weights, method, batch)
-                total += posterior.run(posterior.mirror(weights), method, batch)
-            return total / (2 * n_pairs)
-
-        return self._each_batch(items, "mean", mean)
-
-# %% ../../nbs/estimators/base.ipynb #b87a8b42
-class _Trainable(_Fitted):
-    epochs: int
-    learning_rate: float
-    weight_decay: float
-    weight_samples: int
-    mean_draws: int
-    random_state: Any
-    verbose: bool
-
-    def _fit(self, data: Any, path: str | os.PathLike | None, **context: Any) -> Tensor:
-        """Fit, and return the mean embedding of `data`."""
-        before = dict(vars(self))
-        try:
-            return self._train(data, Checkpoint(path) if path else None, **context)
-        except BaseException:
-            self.__dict__ = before
-            raise
-
-    def _train(
-        self, data: Any, checkpoint: Checkpoint | None, **context: Any
-    ) -> Tensor:
-        params = self.get_params(deep=False)
-        for name, (kind, least) in _AT_LEAST.items():
-            check_scalar(params[name], name, kind, min_val=least)
-        self._fit_params, self.extras_ = params, dict[str, Any]()
-        resumed = checkpoint and checkpoint.found
-        self.seed_ = resumed["seed"] if resumed else _draw_seed(self.random_state)
-        self.spec_ = self._describe(data, **context)
-        self._start_posterior()
-        items = self._prepare(data, **context).to(self.device_)
-        network = self.network_
-        with torch.no_grad():
-            network.initialise(items, self._generator("initialise"))
-        schedule = Schedule(
-            self.epochs, self.learning_rate, self.weight_decay, self.weight_samples
-        )
-        training = Training(self.posterior_, schedule, self._generator("train"))
-        after_epoch: Callable[[], None] = lambda: None  # noqa: E731
-        if checkpoint:
-            checkpoint.follow(
-                training, self.seed_, self._run_settings(), self._fingerprint(items)
-            )
-            after_epoch = checkpoint.after_epoch
-        self.history_ = training.run(items, len(items), self.verbose, after_epoch)
-        with torch.no_grad():
-            network.finalise(items)
-        z = self._posterior_mean(items, network.embed, self.mean_draws)
-        _finite_array(z)
-        order = torch.randperm(
-            len(z), generator=self._generator("bank"), device=z.device
-        )
-        self.bank_ = z[order[:_BANK_SIZE]]
-        return z
-
-    def _run_settings(self) -> dict[str, Any]:
-        """The settings that a resumed fit must share with the one that it continues."""
-        params = self.get_params(deep=False) | {"prior": astuple(self.prior)}
-        plain = (Real, str, tuple, list, type(None))
-        free = ("epochs", "device", "verbose", "mean_draws")
-        return {
-            n: v for n, v in params.items() if n not in free and isinstance(v, plain)
-        }
-
-    def _fingerprint(self, items: Any) -> Tensor:
-        """One number an item, from the untrained network: other data give others."""
-        z = self._posterior_mean(items, self.network_.embed, 0)
-        return (z @ torch.arange(z.shape[1]).to(z).cos()).cpu()
-
 # %% ../../nbs/estimators/base.ipynb #dcb8e063
-class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _Trainable):
+_LEARNERS = ("VGCL", "SCL", "DGCL")
+_KEPT = ("seed_", "spec_", "history_", "bank_", "suggested_")
+_SUMMARIES: dict[str, Any] = {"sphere_": Sphere, "memory_": Memory}
+
+# %% ../../nbs/estimators/base.ipynb #c79878be
+class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Trainable):
     """A Bayesian contrastive learner with scikit-learn's interface."""
 
     def fit(
@@ -237,12 +53,12 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _Trainable):
         **context: Any,
     ) -> np.ndarray:
         """`fit`, then `transform` of the same data."""
-        return _finite_array(self._fit(data, checkpoint, **context))
+        return finite_array(self._fit(data, checkpoint, **context))
 
     def transform(self, data: Any, **context: Any) -> np.ndarray:
         """The `(n, d)` mean embedding over the posterior."""
         items = self._items(data, **context)
-        return _finite_array(
+        return finite_array(
             self._posterior_mean(items, self.network_.embed, self.mean_draws)
         )
 
@@ -257,7 +73,7 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _Trainable):
                 [posterior.run(w, self.network_.embed, batch) for w in weights]
             )
 
-        return _finite_array(self._each_batch(items, "sample", draws, axis=1))
+        return finite_array(self._each_batch(items, "sample", draws, axis=1))
 
     def certainty(
         self, data: Any, method: str = "cmds", n_samples: int = 50, **context: Any
@@ -275,8 +91,20 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _Trainable):
             )
             return SCORES[method](found).double()
 
-        return _finite_array(
+        return finite_array(
             self._each_batch(self._items(data, **context), "certainty", score)
+        )
+
+    def novelty(self, data: Any, **context: Any) -> np.ndarray:
+        """`(n,)` scores; above 1, an item is stranger than 99% of those seen in `fit`."""
+
+        def score(batch: Any, generator: torch.Generator) -> Tensor:
+            return self.memory_.novelty(
+                self.sphere_(self.network_.embed(batch))
+            ).double()
+
+        return finite_array(
+            self._each_batch(self._items(data, **context), "mean", score)
         )
 
     def save(
@@ -297,9 +125,8 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _Trainable):
                 if v is not fitted[n] and n not in local
             },
             "weights": self.posterior_.state_dict(),
-            "fitted": {
-                n: getattr(self, n) for n in ("seed_", "spec_", "history_", "bank_")
-            },
+            "fitted": {name: getattr(self, name) for name in _KEPT},
+            "summaries": {name: vars(getattr(self, name)) for name in _SUMMARIES},
             "extras": self.extras_ if extras is None else extras,
         }
         write_archive(path, "model", state)
@@ -308,7 +135,7 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _Trainable):
     def _n_features_out(self) -> int:
         return self.bank_.shape[1]
 
-# %% ../../nbs/estimators/base.ipynb #c79878be
+# %% ../../nbs/estimators/base.ipynb #fd3fc510
 def load(path: str | os.PathLike, device: str | torch.device | None = None) -> Any:
     """The model that `save` wrote. No code from the file is run."""
     state = read_archive(path, "model")
@@ -322,4 +149,10 @@ def load(path: str | os.PathLike, device: str | torch.device | None = None) -> A
     model._start_posterior()
     model.posterior_.load_state_dict(state["weights"])
     model.bank_ = model.bank_.to(model.device_)
+    for name, fields in state["summaries"].items():
+        placed = {
+            n: v.to(model.device_) if isinstance(v, Tensor) else v
+            for n, v in fields.items()
+        }
+        setattr(model, name, _SUMMARIES[name](**placed))
     return model.set_params(**state["set_since_fit"])
