@@ -9,7 +9,6 @@ __all__ = ['Sphere']
 from dataclasses import dataclass
 from typing import Self
 
-import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
