@@ -28,9 +28,19 @@ def write_edges(path: Path, kind: str) -> None:
     duckdb.from_df(edges).select(COLUMNS[kind]).write_csv(str(path))
 
 
+def graph_by_pandas(path: Path) -> pd.DataFrame:
+    """The usual way to the same result: number the ids, and merge repeated links."""
+    table = pd.read_csv(path)
+    codes, _ = pd.concat([table["source"], table["target"]]).factorize()
+    table[["source", "target"]] = np.sort(codes.reshape(2, -1), axis=0).T
+    return table.drop_duplicates(["source", "target"])
+
+
+READERS = {"pandas": pd.read_csv, "by_hand": graph_by_pandas, "ours": read_nodes}
+
+
 def time_reader(reader: str, path: Path) -> float:
-    read = {"pandas": pd.read_csv, "ours": read_nodes}[reader]
-    return seconds(partial(read, path), repeats=3)
+    return seconds(partial(READERS[reader], path), repeats=3, warm_up=0)
 
 
 def measure(kind: str) -> dict:
@@ -38,7 +48,7 @@ def measure(kind: str) -> dict:
         path = Path(folder, "edges.csv")
         write_edges(path, kind)
         result = {"megabytes": path.stat().st_size / 1e6}
-        for reader in ("pandas", "ours"):
+        for reader in READERS:
             time, peak = isolated(time_reader, reader, path)
             result |= {f"{reader}_seconds": time, f"{reader}_gb": peak}
     return result

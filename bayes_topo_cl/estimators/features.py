@@ -33,9 +33,8 @@ def _by_name(frame: pd.DataFrame) -> dict[str, pd.Series]:
 def _is_quantity(column: pd.Series) -> bool:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return False
-    kind = types.infer_dtype(column, skipna=True)
     numbers = ("floating", "integer", "mixed-integer-float", "decimal", "boolean")
-    return column.dtype.kind in "biufmM" or kind in numbers
+    return column.dtype.kind in "biufmM" or types.infer_dtype(column) in numbers
 
 
 def _numbers(name: str, column: pd.Series) -> np.ndarray:
@@ -45,7 +44,12 @@ def _numbers(name: str, column: pd.Series) -> np.ndarray:
     if column.dtype.kind == "m":
         column = column.dt.total_seconds()
     try:
-        values = column.to_numpy(dtype=float, na_value=np.nan)
+        is_plain = isinstance(column.dtype, np.dtype) and column.dtype != object
+        values = (
+            column.to_numpy(float)
+            if is_plain
+            else column.to_numpy(float, na_value=np.nan)
+        )
     except (TypeError, ValueError) as error:
         raise ValueError(f"Feature {name!r} must hold numbers: {error}.") from None
     if np.isinf(values).any():
@@ -57,7 +61,7 @@ def _numbers(name: str, column: pd.Series) -> np.ndarray:
 def _words(column: pd.Series) -> pd.Series:
     """The column as text in which letter case, padding and 1 against 1.0 do not count."""
     words = column.astype(object).convert_dtypes().astype("string")
-    return words.str.strip().str.casefold().replace("", pd.NA)
+    return words.str.normalize("NFKC").str.strip().str.casefold().replace("", pd.NA)
 
 
 def _frequent(column: pd.Series) -> list[str]:

@@ -20,6 +20,16 @@ def plain(name: object) -> str:
     return re.sub(r"(?<=.)[(\[].*|[\W_]", "", str(name)).casefold()
 
 
+def _twins(names: list[str]) -> dict[str, list[str]]:
+    """The ends of an edge, if the first two columns are named like gene1 and gene2."""
+    first, second = [*names, "", ""][:2]
+    are_twins = first[:-1] == second[:-1] != "" and first[-1] + second[-1] in (
+        "12",
+        "ab",
+    )
+    return {"source": [first], "target": [second]} if are_twins else {}
+
+
 @dataclass(frozen=True)
 class Meaning:
     """A column that a reader looks for."""
@@ -43,7 +53,9 @@ class Meaning:
         """The places of the columns that could have this meaning, best first."""
         reduced = [plain(name) for name in names]
         if self.chosen is None:
-            words = dict.fromkeys(self.usual.split())
+            words = dict.fromkeys(
+                [*self.usual.split(), *_twins(reduced).get(self.name, [])]
+            )
             return [
                 p for word in words for p, name in enumerate(reduced) if name == word
             ]
@@ -157,10 +169,25 @@ def _is_header(first: list[str], below: list[list[str]], n_keys: int) -> bool | 
     if any(re.sub(r"\d", "", key) in stems for key in keys):
         return False
     if ids and all(re.search(r"\d", cell) for cell in ids):
-        return not any(re.search(r"\d", key) for key in keys)
+        if not any(re.search(r"\d", key) for key in keys):
+            return True
+        if len(set(map(len, keys + ids))) == 1:
+            return False
     return None
 
 
+def _names_all(
+    names: list[str], required: list[Meaning], above: list[list[str]]
+) -> bool:
+    """Whether a row surely names the columns: u, node1 or a word seen above could be an id."""
+    seen = {cell for row in above for cell in row}
+    words = [
+        "" if re.fullmatch(r".|.*\d", name) or name in seen else name for name in names
+    ]
+    is_named = [any(words[p] for p in meaning.find(words)) for meaning in required]
+    return bool(required) and all(is_named) and not _twins(list(map(plain, words)))
+
+# %% ../../nbs/toolkit/io/columns.ipynb #9baf331b
 def find_header(
     file: TextFile,
     meanings: Sequence[Meaning],
@@ -179,20 +206,19 @@ def find_header(
     ]
     if not full:
         raise InputError(f"{file.path}: found no rows with two or more columns.")
-    for place, row in enumerate(file.head[:50] if header is not False else []):
+    for place, row in enumerate(
+        file.head[: full[0] + 50] if header is not False else []
+    ):
         if known is not None and row and row[0] in known:
             break
         names = row or (file.commented[place] if place < full[0] else [])
-        words = [name if len(name) > 1 else "" for name in names]
         fits = place in full if row else len(names) == len(file.head[full[0]])
-        if (
-            fits
-            and required
-            and all(
-                any(words[p] and not _is_number(words[p]) for p in m.find(words))
-                for m in required
-            )
-        ):
+        above = [
+            earlier
+            for earlier in file.head[:place]
+            if len(earlier) == len(names) and all(earlier)
+        ]
+        if fits and _names_all(names, required, above):
             return names, place + 1
     first, below = file.head[full[0]], [file.head[place] for place in full[1:]]
     if header is None and known is not None:

@@ -48,6 +48,11 @@ def feature_frame(
 
     A column of labels is never a feature.
     """
+    if items.layout and "columns" not in items.layout:
+        items.notes.append(
+            "The features are not used: the model was fitted without any."
+        )
+        return None
     names = table.others
     withheld = [
         name

@@ -29,7 +29,7 @@ VALUE = Meaning(
 SAMPLE = Meaning(
     "sample",
     "sample sampleid flowid scenario snapshot period date day week month year hour timestamp "
-    "datetime starttime startedat startdate time",
+    "datetime starttime startedat startdate time timestep step t",
     False,
 )
 _NO_VALUE = re.compile(
@@ -84,7 +84,7 @@ def _samples(
         if len(ids) <= max(len(table) / 2, 1):
             return codes, ids, None
         if np.isnat(table.time_readings(column)[0]).mean() > 0.5:
-            if is_chosen or column.casefold() != "time":
+            if is_chosen or column.casefold() not in ("time", "t"):
                 return codes, ids, None
             del table.columns["sample"]  # a travel time, different in every row
             return single
@@ -153,6 +153,10 @@ def read_flows(
     written, layout = Dialect(**dialect), layout or {}
     if isinstance(flows, str | Path) and str(flows).lower().endswith("_trips.tntp"):
         flows = _tntp_trips(Path(flows), written)
+    elif isinstance(flows, str | Path) and str(flows).lower().endswith("_net.tntp"):
+        raise InputError(
+            f"{flows}: this lists roads, but no traffic. Pass the _flow.tntp file."
+        )
     meanings = [
         SOURCE.named(source),
         TARGET.named(target),

@@ -15,7 +15,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from .items import Items, examples
+from .items import STILL, Items, examples
 from .text import InputError
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def net_flows(
     )
 
 # %% ../../nbs/toolkit/io/networks.ipynb #0a266fbf
-MAX_ENTRIES = 5 * 10**8
+MAX_ENTRIES = 10**10
 """The limit on the number of flows times the number of edges."""
 
 
@@ -64,9 +64,10 @@ class Flows(Items):
     positions: np.ndarray | None = None
 
     @cached_property
-    def data(self) -> np.ndarray:
-        """Shape (flows, edges), for `SCL`: on the edges of `layout`."""
-        return self.flows[:, : len(self.layout["edges"])].astype(np.float32).toarray()
+    def data(self) -> np.ndarray | sparse.csr_array:
+        """Shape (flows, edges of `layout`), for `SCL`; sparse past ten million entries."""
+        flows = self.flows[:, : len(self.layout["edges"])]
+        return flows if np.prod(flows.shape) > 10**7 else flows.toarray()
 
     @cached_property
     def complex(self) -> "SimplicialComplex":
@@ -94,7 +95,7 @@ class Flows(Items):
         if unseen.any() and not fitted.any():
             raise InputError(f"{where}: none of its pairs is in the model's network.")
         self.flag("uses pairs that the model has not seen", unseen)
-        self.flag("no net flow", ~fitted)
+        self.flag(STILL, ~fitted)
         alone = self.nodes.delete(self.edges.ravel())
         self.count(f"Nodes on no edge ({examples(alone)})", len(alone))
         self.notes.append(

@@ -19,6 +19,7 @@ from ..estimators.features import ColumnEncoding
 from .columns import NODE, SOURCE, TARGET, Meaning
 from .features import feature_frame
 from bayes_topo_cl.io.items import (
+    ABSENT,
     Items,
     SideSource,
     attach_labels,
@@ -127,6 +128,21 @@ WEIGHT = Meaning(
 )
 
 
+def _find_weight(table: Table) -> None:
+    """Without a header, weights are third: bare, or as NetworkX writes them, {'weight': 2}."""
+    name, *rest = table.others
+    if str(table.cells[name].iloc[0]).startswith("{"):
+        attributes = (
+            table.cells[name].str.cat(table.cells[rest].fillna("").astype(str), sep=" ")
+            if rest
+            else table.cells[name]
+        )
+        table.cells[name] = attributes.str.extract(r"'weight': ([^,}]+)")[0].fillna("1")
+        table.cells = table.cells.drop(columns=rest)
+    if np.isfinite(table.try_numbers(name)[0]).any():
+        table.columns["weight"] = name
+
+
 def _edge_table(
     edges: Any, meanings: list[Meaning], dialect: Dialect
 ) -> tuple[Table, np.ndarray, pd.Index]:
@@ -145,21 +161,18 @@ def _edge_table(
         cells = pd.DataFrame(rows, columns=["source", "target", "weight"])
     else:
         table = read_table(edges, meanings, dialect, "edges")
-        third = [name for name in table.others[:1] if not table.has_header]
-        if (
-            "weight" not in table.columns
-            and third
-            and np.isfinite(table.try_numbers(third[0])[0]).any()
-        ):
-            table.columns["weight"] = third[0]
+        if not table.has_header and table.others and "weight" not in table.columns:
+            _find_weight(table)
         return table, *table.ids("source", "target")
     table = Table("edges", cells, {name: name for name in cells}, in_memory=True)
     return table, cells[["source", "target"]].to_numpy(np.int64).T, ids
 
-
+# %% ../../nbs/toolkit/io/nodes.ipynb #71ad9b1f
 def _weights(table: Table, weighted: bool) -> np.ndarray | None:
-    if not weighted:
-        table.columns.pop("weight", None)
+    if "weight" in table.columns and (
+        not weighted or table.cells[table.columns["weight"]].isna().all()
+    ):
+        del table.columns["weight"]
     if "weight" not in table.columns:
         return None
     weights = table.numbers(table.columns["weight"])
@@ -187,6 +200,24 @@ def _feature_source(edges: Any, features: Any, ids: pd.Index) -> Any:
     return features
 
 # %% ../../nbs/toolkit/io/nodes.ipynb #85a4190c
+def _line_up(nodes: Nodes) -> np.ndarray:
+    """Put the layout's nodes first, and return which of the nodes only hold a place."""
+    if "nodes" not in nodes.layout:
+        return np.zeros(len(nodes.ids), bool)
+    fitted = pd.Index(nodes.layout["nodes"], dtype=object)
+    codes, merged = fitted.append(as_text(nodes.ids)).factorize()
+    places, ids = codes[len(fitted) :], merged.to_numpy(object, copy=True)
+    ids[places] = nodes.ids.to_numpy(object)
+    absent = np.ones(len(ids), bool)
+    absent[places] = False
+    nodes.ids, nodes.edges = pd.Index(ids, tupleize_cols=False), places[nodes.edges]
+    nodes.flag(
+        "new to a model that has no features to describe them by",
+        np.arange(len(ids)) >= len(fitted),
+    )
+    return absent
+
+# %% ../../nbs/toolkit/io/nodes.ipynb #fcf22260
 def read_nodes(
     edges: "Source | nx.Graph | sparse.sparray",
     features: Source | np.ndarray | list[str] | None = None,
@@ -224,6 +255,7 @@ def read_nodes(
         nodes.ids = ids.append(extra.sort_values(key=as_text)) if len(extra) else ids
         nodes.notes += described.describe()
         nodes.count("Nodes added that have features but are in no edge", len(extra))
+    absent = _line_up(nodes)
     label_column = attach_labels(nodes, labels, written, key, label_column)
     if features is not None:
         frame = feature_frame(nodes, described, label_column, categorical)
@@ -231,10 +263,17 @@ def read_nodes(
         nodes.features = (
             None if frame is None else frame.reindex(rows).reset_index(drop=True)
         )
-        nodes.flag("no row of features", rows < 0)
+        nodes.flag("no row of features", (rows < 0) & ~absent)
     linked = np.zeros(len(nodes.ids), bool)
     linked[nodes.edges[0]] = linked[nodes.edges[1]] = True
-    nodes.flag("no link to another node", ~linked)
+    nodes.flag("no link to another node", ~linked & ~absent)
+    nodes.flag(ABSENT, absent)
+    if nodes.features is None and not nodes.layout:
+        nodes.layout = {
+            "nodes": (
+                nodes.ids if not table.in_memory else as_text(nodes.ids)
+            ).to_numpy()
+        }
     nodes.notes.append(
         f"Graph: {len(nodes.ids):,} nodes, {nodes.edges.shape[1]:,} undirected links."
     )

@@ -47,7 +47,9 @@ def write_csv(table: pd.DataFrame, path: str | os.PathLike) -> None:
 # %% ../../nbs/toolkit/io/outputs.ipynb #ad42b411
 RESULT_NAMES = (
     "embeddings.csv",
+    "walks.csv",
     "predictions.csv",
+    "novelty.csv",
     "flagged.csv",
     "hodge.csv",
     "potentials.csv",

@@ -7,6 +7,7 @@ __all__ = ['Block', 'Section', 'notes', 'listing', 'picture', 'certainty_map', '
 
 # %% ../../nbs/toolkit/io/report.ipynb #eeb7ec5c
 import base64
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from io import BytesIO
@@ -16,7 +17,6 @@ import numpy as np
 import pandas as pd
 from jinja2 import Environment, StrictUndefined
 from matplotlib import colormaps
-from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
@@ -52,20 +52,24 @@ def listing(table: pd.DataFrame, caption: str = "", n_rows: int = 10) -> Block:
                 if 1000 <= abs(cell) < 1e12
                 else f"{cell:.3g}"
             )
-        return "" if cell is None else str(cell)[:200]
+        return "" if cell is None or cell is pd.NA else str(cell)[:200]
 
     columns = [(name, column.dtype.kind in "iuf") for name, column in table.items()]
     rows = [list(map(shown, row)) for row in table[:n_rows].itertuples(index=False)]
     return {"kind": "listing", "caption": caption, "columns": columns, "rows": rows}
 
 
-def picture(draw: Callable[[Axes], object], caption: str, height: float = 3.4) -> Block:
-    """Whatever `draw` puts on a pair of axes."""
+def picture(draw: Callable[..., object], caption: str, height: float = 3.4) -> Block:
+    """Whatever `draw` puts on the axes that it is given as `ax`."""
     figure, png = Figure((5, height), layout="constrained"), BytesIO()
     axes = figure.subplots()
     axes.spines[["top", "right"]].set_visible(False)
-    draw(axes)
-    figure.savefig(png, format="png", dpi=150)
+    draw(ax=axes)
+    with warnings.catch_warnings():
+        warnings.filterwarnings(
+            "ignore", "Glyph .* missing|Matplotlib currently does not support"
+        )
+        figure.savefig(png, format="png", dpi=150)
     return {
         "kind": "picture",
         "caption": caption,
@@ -159,7 +163,7 @@ img, .map { width: 100%; }
 ul { grid-column: 1 / -1; margin: 0; padding-left: 1.2rem; overflow-wrap: anywhere; }
 table { border-collapse: collapse; width: 100%; font-size: .92rem; }
 th, td { text-align: left; padding: .2rem .6rem; border-bottom: 1px solid #e8ebee; }
-td { overflow-wrap: anywhere; }
+td { overflow-wrap: break-word; max-width: 18rem; }
 .number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap; }
 footer { margin: 2.5rem 0; color: #66717c; font-size: .85rem; }
 """

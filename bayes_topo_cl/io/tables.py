@@ -57,7 +57,9 @@ def number_ids(
             codes, distinct = pd.factorize(values, sort=True)
         return codes, pd.Index(distinct) if keep_type else as_text(pd.Index(distinct))
     codes, distinct = pd.factorize(values)
-    originals = pd.Index(distinct, tupleize_cols=False)
+    originals = pd.Index(
+        distinct, None if keep_type else distinct.dtype, tupleize_cols=False
+    )
     words = as_text(originals)
     first = np.flatnonzero(~words.duplicated() & (words != ""))
     text = words[first].tolist()
@@ -65,23 +67,42 @@ def number_ids(
         [word.zfill(24) + word for word in text] if "".join(text).isdecimal() else text
     )
     first = first[sorted(range(len(keys)), key=keys.__getitem__)]
-    renumbered = np.append(words[first].get_indexer(words), -1)
+    renumbered = np.full(len(words) + 1, -1)
+    renumbered[first] = np.arange(len(first))
+    if len(first) < len(words):
+        renumbered[:-1] = words[first].get_indexer(words)
     return renumbered[codes], (originals if keep_type else words)[first]
+
+# %% ../../nbs/toolkit/io/tables.ipynb #3d5e21f8
+def _number_categories(columns: list[pd.Series]) -> tuple[np.ndarray, pd.Index]:
+    """`number_ids` for columns that share their categories, of which some may be unused."""
+    codes, categories = (
+        np.concatenate([column.cat.codes for column in columns]),
+        columns[0].cat.categories,
+    )
+    used = np.zeros(len(categories) + 1, bool)
+    used[codes] = True
+    renumbered = np.full(len(used), -1, np.int32)
+    renumbered[np.flatnonzero(used[:-1])], ids = number_ids(
+        categories.to_numpy(object)[used[:-1]]
+    )
+    return renumbered[codes], ids
 
 
 def _alike(columns: list[pd.Series]) -> list[pd.Series]:
     """Undo an export that wrote one column of integer ids as 1, 2 and the other as 1.0, 2.0."""
 
     def is_all(column: pd.Series, pattern: str) -> bool:
-        return all(re.fullmatch(pattern, str(cell)) for cell in column.array)
+        parts = (column.iloc[:1], column)
+        return all(re.fullmatch(pattern, str(cell)) for part in parts for cell in part)
 
-    if len(columns) == 2 and any(column.dtype == object for column in columns):
+    if len(columns) == 2 and any(column.dtype.kind == "O" for column in columns):
         for whole, pointed in (columns, columns[::-1]):
             if is_all(pointed, r"\d+\.0") and is_all(whole, r"\d+"):
                 return [column.astype(str).str.removesuffix(".0") for column in columns]
     return columns
 
-# %% ../../nbs/toolkit/io/tables.ipynb #3d5e21f8
+# %% ../../nbs/toolkit/io/tables.ipynb #26b097f1
 @dataclass
 class _Cells:
     where: str
@@ -90,6 +111,7 @@ class _Cells:
     dialect: Dialect = Dialect()
     has_header: bool = True
     in_memory: bool = False
+    form: str = ""
     notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
@@ -117,18 +139,30 @@ class _Cells:
         )
         unused = ", ".join(self.others[:8]) + (" and more" if self.others[8:] else "")
         unused = f"; not used: {unused}" if unused and "id" not in self.columns else ""
-        return [f"{self.where}: {len(self):,} rows; {roles}{unused}.", *self.notes]
+        return [
+            f"{self.where}: {len(self):,} rows{self.form}. Columns: {roles or 'all features'}{unused}.",
+            *self.notes,
+        ]
 
     def ids(self, *meanings: str) -> tuple[np.ndarray, pd.Index]:
         """One row of codes for each meaning, and the ids that they share."""
         names = [self.columns[meaning] for meaning in meanings]
-        values = pd.concat(
-            _alike([self.cells[name] for name in names]), ignore_index=True
-        )
-        is_plain = isinstance(values.dtype, np.dtype) and values.dtype.kind in "if"
-        codes, ids = number_ids(
-            values.to_numpy(None if is_plain else object), self.in_memory
-        )
+        columns = _alike([self.cells[name] for name in names])
+        if not self.in_memory and all(
+            c.dtype == "category" and c.dtype is columns[0].dtype for c in columns
+        ):
+            codes, ids = _number_categories(columns)
+        else:
+            dtypes = {column.dtype for column in columns}
+            is_plain = len(dtypes) == 1 and dtypes.pop() in (
+                np.int32,
+                np.int64,
+                np.float64,
+            )
+            values = np.concatenate(
+                [column.to_numpy(None if is_plain else object) for column in columns]
+            )
+            codes, ids = number_ids(values, self.in_memory)
         codes = codes.reshape(len(names), -1)
         for name, row in zip(names, codes, strict=True):
             if row.min() < 0:
@@ -212,8 +246,8 @@ def _filler_rows(cells: pd.DataFrame, header: list[str] | None) -> np.ndarray:
         return np.zeros(len(cells), bool)
     filler = first.isna().to_numpy(copy=True)
     filler[filler] = cells[filler].isna().all(axis=1)
-    if header and first.dtype == object:
-        copies = first.to_numpy() == header[0]
+    if header and first.dtype.kind == "O":
+        copies = (first == header[0]).to_numpy()
         filler[copies] = cells[copies].iloc[:, 1] == header[1]
     return filler
 
@@ -267,13 +301,13 @@ def _read_text(
         "title": titles,
         "comment": comments,
         "total": int(totals),
-        "empty or repeated header": filler.sum(),
+        "empty or repeated header": filler.sum()
+        - sum(map(bool, file.commented[start:])),
     }
-    table.notes.append(
-        f"Separated by {_SEPARATORS.get(file.separator, file.separator)}, "
+    table.form = (
+        f", separated by {_SEPARATORS.get(file.separator, file.separator)}, "
         + (f"names in row {start}" if header else "no header")
         + "".join(f"; {kind} rows skipped: {n:,}" for kind, n in skipped.items() if n)
-        + "."
     )
     return table
 

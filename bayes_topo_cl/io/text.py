@@ -10,10 +10,11 @@ import csv
 import glob
 import gzip
 import io
+import math
 import re
 import warnings
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -45,14 +46,24 @@ class Dialect:
 
 
 def connect() -> duckdb.DuckDBPyConnection:
-    """A database in memory that downloads nothing and reads times as UTC."""
+    """A database in memory that downloads nothing and prints nothing."""
     database = duckdb.connect(config={"autoinstall_known_extensions": False})
-    return database.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+    return database.execute("SET enable_progress_bar = false")
 
 
 def _as_utf8(path: Path, encoding: str) -> bytes:
     if path.suffix.lower() in (".xlsx", ".xls", ".xlsm", ".ods", ".numbers"):
         raise InputError(f"{path}: this is a workbook. Save the sheet as CSV UTF-8.")
+    if path.suffix.lower() in (
+        ".json",
+        ".graphml",
+        ".gml",
+        ".gexf",
+        ".gpx",
+        ".mtx",
+        ".npz",
+    ):
+        raise InputError(f"{path}: this is not a table. Export it as CSV or Parquet.")
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rb") as file:
@@ -82,20 +93,35 @@ def _as_utf8(path: Path, encoding: str) -> bytes:
     return data
 
 # %% ../../nbs/toolkit/io/text.ipynb #cfe30fc2
+def _first_lines(data: bytes) -> Iterator[bytes]:
+    """The lines up to the 200th that is neither empty nor a comment."""
+    filled = 0
+    for line in islice(io.BytesIO(data), 20_000):
+        yield line
+        if (filled := filled + (line[:1] not in b"#%\n")) == 200:
+            return
+
+
 def _sniff(lines: list[str]) -> str:
     lines = [line for line in lines if line.strip()]
     lines = [line for line in lines if line[0] not in "#%"] or lines
     with TemporaryDirectory() as folder, connect() as database:
         sample = Path(folder, "sample.csv")
-        sample.write_text("\n".join(lines[-30:]), encoding="utf-8")
+        sample.write_text("".join(lines[-30:]).rstrip("\n") + "\n", encoding="utf-8")
         query = """SELECT Delimiter FROM sniff_csv(?, null_padding = true,
-                   strict_mode = false, all_varchar = true, max_line_size = 20000000)"""
+                   quote = '"', all_varchar = true, max_line_size = 20000000)"""
         try:
             separator = database.execute(query, [glob.escape(str(sample))]).fetchall()[
                 0
             ][0]
         except duckdb.Error:
-            separator = ","
+            separator = "\0"
+    if not any(separator in line for line in lines):
+        # An unclosed quote defeats the sniffer; the parser will name its row.
+        separator = max(",;\t", key="".join(lines).count)
+    if separator == "," and all(len(line.split()) > 2 for line in lines):
+        # Between spaces, a comma in a last number or in NetworkX's {...} separates nothing.
+        lines = [re.sub(r"\s-?\d+,\d+\s*$|\s\{.*", "", line) for line in lines]
     used = sum(separator in line for line in lines)
     spaced = sum(separator not in line and len(line.split()) > 1 for line in lines)
     return separator if used >= spaced else " "
@@ -119,7 +145,12 @@ def _has_padded_integer(data: bytes, separator: str) -> bool:
 
 # %% ../../nbs/toolkit/io/text.ipynb #88213571
 def _parse(
-    path: Path, data: bytes, separator: str, start: int, width: int, as_text: set[int]
+    path: Path,
+    data: bytes,
+    separator: str,
+    start: int,
+    width: int,
+    dtypes: dict[int, str],
 ) -> pd.DataFrame:
     # pandas is a fifth quicker on a path, and quicker again when it looks for no gaps.
     is_unchanged = (
@@ -132,12 +163,12 @@ def _parse(
             return pd.read_csv(
                 path.absolute() if is_unchanged else io.BytesIO(data),
                 compression=None,
-                na_filter=bool(as_text),
+                na_filter=bool(dtypes),
                 sep=r"\s+" if separator == " " else separator,
                 header=None,
                 names=range(width),
                 skiprows=start,
-                dtype=dict.fromkeys(as_text, object),
+                dtype=dtypes,
                 keep_default_na=False,
                 na_values=[""],
                 skip_blank_lines=False,
@@ -165,13 +196,44 @@ def read_parquet(path: Path) -> pd.DataFrame:
         raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
     return cells.set_axis(cells.index + 1)
 
+# %% ../../nbs/toolkit/io/text.ipynb #abf32aee
+def _as_categories(
+    columns: list[pd.Series], n_bytes: int
+) -> list[pd.Categorical] | None:
+    """Columns of bytes as text with shared categories; `None` if that would not be exact."""
+    cells = np.concatenate([column.to_numpy(f"S{n_bytes}") for column in columns])
+    words = cells.view("<u8").reshape(len(cells), -1)
+    if words[:, -1].max(initial=0) >> 56:
+        return None  # a cell fills the width, and may have been cut
+    hashes = pd.util.hash_array(words[:, 0]) if n_bytes > 8 else words[:, 0]
+    for word in words.T[1:]:
+        hashes = hashes * np.uint64(0x9E3779B97F4A7C15) + word
+    codes, distinct = pd.factorize(hashes)
+    examples = np.empty(len(distinct), cells.dtype)
+    examples[codes] = cells
+    if not np.array_equal(examples[codes].view("<u8"), words.ravel()):
+        return None
+    is_gap = examples == b""
+    codes = (
+        np.where(is_gap, -1, np.cumsum(~is_gap) - 1).astype(np.int32)[codes]
+        if is_gap.any()
+        else codes
+    )
+    dtype = pd.CategoricalDtype(
+        pd.Index([cell.decode() for cell in examples[~is_gap].tolist()], dtype=object)
+    )
+    return [
+        pd.Categorical.from_codes(part, dtype=dtype)
+        for part in np.split(codes, len(columns))
+    ]
+
 # %% ../../nbs/toolkit/io/text.ipynb #dc4ee2d4
 class TextFile:
     """A decoded file. `head` holds its first rows as text, and `cells` parses the rest."""
 
     def __init__(self, path: Path, dialect: Dialect) -> None:
         self.path, self.data = path, _as_utf8(path, dialect.encoding)
-        lines = [line.decode() for line in islice(io.BytesIO(self.data), 200)]
+        lines = [line.decode() for line in _first_lines(self.data)]
         names = {"tab": "\t", "\\t": "\t", "space": " "}
         self.separator = names.get(
             dialect.separator or "", dialect.separator
@@ -214,24 +276,36 @@ class TextFile:
             pattern = self.comment.pattern.replace("^", "\n", 1).encode()
             data, comments = re.subn(pattern, b"\n", b"\n" + data, flags=re.MULTILINE)
             data = data[1:]
-        sample = zip_longest(*self.head[start:], fillvalue="")
-        as_text = {
-            place
+        sample = list(zip_longest(*self.head[start:], fillvalue=""))
+        dtypes = {
+            place: "object"
             for place, column in enumerate(sample)
             if not _is_plain(column, whole=place in keys or self.separator == ";")
         }
-        if set(keys) - as_text and _has_padded_integer(data, self.separator):
-            as_text |= set(keys)
+        longest = max(
+            (len(cell.encode()) for p in keys if p < len(sample) for cell in sample[p]),
+            default=0,
+        )
+        n_bytes = 8 * math.ceil((1.5 * longest + 1) / 8)
+        packed = (
+            list(keys)
+            if dtypes.keys() & keys or _has_padded_integer(data, self.separator)
+            else []
+        )
+        dtypes |= dict.fromkeys(packed, f"S{n_bytes}")
         width = max(map(len, self.head[max(start - 1, 0) :]))
-        cells = _parse(self.path, data, self.separator, start, width, as_text)
-        kinds = [dtype.kind for dtype in cells.dtypes]
-        misread = {
+        cells = _parse(self.path, data, self.separator, start, width, dtypes)
+        misread = [
             p
-            for p, kind in enumerate(kinds)
-            if kind not in ("i" if p in keys else "if")
-        }
-        if misread - as_text:
-            cells = _parse(
-                self.path, data, self.separator, start, width, as_text | misread
-            )
+            for p, dtype in enumerate(cells.dtypes)
+            if p not in dtypes and dtype.kind not in ("i" if p in keys else "if")
+        ]
+        if packed:
+            columns = _as_categories([cells[place] for place in packed], n_bytes)
+            misread += [] if columns else packed
+            for place, column in zip(packed, columns or [], strict=False):
+                cells[place] = column
+        if misread:
+            dtypes |= dict.fromkeys([*misread, *packed], "object")
+            cells = _parse(self.path, data, self.separator, start, width, dtypes)
         return cells.set_axis(cells.index + start + 1), comments

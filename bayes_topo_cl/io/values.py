@@ -62,6 +62,7 @@ def number_readings(
         if not np.isnan(plain).any():
             return {"point": plain}
     words = words.str.normalize("NFKC").str.replace("\u2212", "-")
+    words = words.str.replace(r"^(-?)[$€£¥] ?| ?[$€£¥%]$", r"\1", regex=True)
     # Accountants write -5 as (5) or 5-.
     words = words.str.replace(r"^\((.+)\)$|^(.+)-$", r"-\1\2", regex=True)
     marks = {"point": ".,", "comma": ",."}
@@ -92,6 +93,7 @@ def time_readings(words: pd.Series, dates: str | None = None) -> dict[str, np.nd
     """The best readings of text as UTC times, by order of day and month. A failure is NaT."""
     readings = {}
     with connect() as database:
+        database.execute("SET TimeZone = 'UTC'")
         database.register("cells", pd.DataFrame({"word": words.astype(object)}))
         for order in [dates] if dates else _DAYS:
             spellings = product(_DAYS[order], ["%y", "%Y"], _CLOCKS)
