@@ -55,7 +55,7 @@ class NodeContrast(Contrastive[Graph]):
         return self.head(z)
 
     def augment(
-        self, items: Graph, generator: torch.Generator, which: int = 1
+        self, items: Graph, generator: torch.Generator, which: int = 0
     ) -> Graph:
         thinned = drop_edges(items, self.edge_drop[which], generator)
         return mask_features(thinned, self.feature_drop[which], generator)
