@@ -104,7 +104,7 @@ def _fit(options: Namespace, items: Items, draft: Path) -> tuple[Any, np.ndarray
 
 # %% ../../nbs/toolkit/cli/commands.ipynb #a4642ff7
 def _embed(options: Namespace, items: Items, model: Any, draft: Path) -> list[Section]:
-    from bayes_topo_cl.cli import sections
+    from bayes_topo_cl.cli import labelling, sections
 
     model, z = (
         _fit(options, items, draft)
@@ -112,12 +112,20 @@ def _embed(options: Namespace, items: Items, model: Any, draft: Path) -> list[Se
         else (model, model.transform(items.data))
     )
     findings = sections.findings_of(model, items)
+    if options.model:
+        findings["novelty"] = model.novelty(items.data)
     if absent := list(items.flags.get(ABSENT, [])):
         findings, z = findings.drop(absent), np.delete(z, absent, axis=0)
     write_embeddings(findings, z, draft / "embeddings.csv")
     if findings["flag"].notna().any():
         write_csv(findings[["id", "flag"]].dropna(), draft / "flagged.csv")
-    found = []
+    if items.labels is None:
+        found = labelling.suggest(model, items, findings, options, draft)
+    else:
+        findings, found = labelling.predict(model, items, findings, draft)
+    if options.model:
+        write_csv(findings[["id", "novelty"]], draft / "novelty.csv")
+        found.append(sections.novelty_section(findings))
     if isinstance(items, Flows) and options.command == "tracks":
         found.append(sections.track_section(items, findings["certainty"].to_numpy()))
     return [sections.map_section(findings, z), *found, sections.training_section(model)]

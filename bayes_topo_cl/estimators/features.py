@@ -6,6 +6,7 @@
 __all__ = ['MAX_CATEGORIES', 'ColumnEncoding']
 
 # %% ../../nbs/estimators/features.ipynb #5f62d629
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any, Self
@@ -71,12 +72,13 @@ def _frequent(column: pd.Series) -> list[str]:
 # %% ../../nbs/estimators/features.ipynb #9c8a5a43
 def _count_scales(quantities: Iterator[tuple[str, np.ndarray]]) -> dict[str, float]:
     """Find the count columns, and what to divide each by."""
-    sizes, certain, total = {}, set(), 0
+    sizes, tops, certain, total = {}, {}, set(), 0
     for name, values in quantities:
         total += 1
         positive, zeros = values[values > 0], (values == 0).sum()
         if not (values < 0).any():
             sizes[name] = float(positive.mean()) if len(positive) else np.nan
+            tops[name] = positive.max(initial=0)
             if zeros > len(positive) or (positive == 1).all():
                 certain.add(name)
     used = [sizes[name] for name in certain if sizes[name] > 0]
@@ -87,6 +89,10 @@ def _count_scales(quantities: Iterator[tuple[str, np.ndarray]]) -> dict[str, flo
         far = size > 10 * shared or size < shared / 10
         if name in certain or (mostly_counts and not far):
             scales[name] = size if far else shared
+    for top, n_columns in Counter(tops.values()).most_common(1):
+        if top > 1 and n_columns >= max(8, total / 2):
+            unit = float(np.median([sizes[name] for name in tops if tops[name] == top]))
+            scales |= {name: unit for name in tops if tops[name] <= top}
     return scales
 
 
