@@ -117,7 +117,7 @@ def _draw_map(sc: SimplicialComplex, ax: Axes | None) -> tuple[Axes, np.ndarray]
         ax.set_axis_off()
     return ax, ends
 
-
+# %% ../../nbs/toolkit/plots/flows.ipynb #d65b1470
 _ARROWS: dict[str, Any] = {
     "pivot": "mid",
     "angles": "xy",
