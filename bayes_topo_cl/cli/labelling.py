@@ -71,6 +71,10 @@ def _promises(
 ) -> tuple[dict[str, Any], list[str]]:
     columns: dict[str, Any] = {}
     remarks = []
+    if not (is_open := items.y < 0).any():
+        return {}, [
+            "Every item has a label, so the predictions only show how well they can be fitted."
+        ]
     try:
         sets, rows = np.unique(
             classifier.predict_set(items.data, coverage=0.9),
@@ -81,17 +85,17 @@ def _promises(
             [" | ".join(map(str, names[members])) for members in sets], object
         )[rows]
         remarks.append(
-            "For 90% of items, the right class is among those listed as possible."
+            "For 90% of unlabelled items, the right class is among those listed as possible."
         )
     except TooFewLabels as error:
-        remarks.append(f"No sets of possible classes: {error}")
+        remarks.append(f"No sets of possible classes: {error}.")
     try:
         columns["abstain"] = classifier.abstain(items.data, error_rate=0.05)
         remarks.append(
-            f"Answered with at most 5% errors: {1 - columns['abstain'].mean():.0%} of items. The rest are marked abstain."
+            f"Answered with at most 5% errors: {1 - columns['abstain'][is_open].mean():.0%} of unlabelled items. The rest are marked abstain."
         )
     except TooFewLabels as error:
-        remarks.append(f"No abstention: {error}")
+        remarks.append(f"No abstention: {error}.")
     if columns:
         remarks.append(
             "This holds if your labels, apart from suggested ones, were drawn at random."
@@ -143,5 +147,5 @@ def predict(
     ]
     if len(unlabelled):
         blocks.append(listing(unlabelled.nsmallest(10, "probability"), "Closest calls"))
-    text = "A classifier learned your labels from the embeddings. predictions.csv has its answer for every item."
+    text = "A classifier learned your labels from the embeddings. predictions.csv has its answer for every item; on the items that you labelled, it has seen the answer."
     return findings, [Section("Predictions", text, blocks)]

@@ -60,10 +60,20 @@ def map_section(findings: pd.DataFrame, z: np.ndarray, title: str = "Map") -> Se
             blocks.append(
                 label_map(places, ids, pd.Categorical(shown[column]), caption)
             )
-    doubtful = findings.nsmallest(15, "certainty").filter(
-        ["id", "certainty", "label", "flag"]
+    is_still = findings["flag"].fillna("").str.contains(STILL)
+    doubtful = (
+        findings[~is_still]
+        .nsmallest(15, "certainty")
+        .filter(["id", "certainty", "label", "flag"])
     )
-    blocks.append(listing(doubtful.dropna(axis=1, how="all"), "Least certain", 15))
+    blocks.append(
+        listing(
+            doubtful.dropna(axis=1, how="all"),
+            "Least certain"
+            + f", apart from {is_still.sum():,} with {STILL}" * bool(is_still.any()),
+            15,
+        )
+    )
     sampled = (
         f" A random {len(rows):,} of the {len(z):,} items are shown."
         if len(rows) < len(z)
