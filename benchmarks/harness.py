@@ -4,10 +4,8 @@ Each side of a comparison gets one thread and is timed in CPU seconds, which oth
 load on the machine barely moves. Importing this module sets the thread limit.
 """
 
-import json
 import multiprocessing
 import os
-import platform
 import re
 import time
 from collections.abc import Callable
@@ -18,7 +16,10 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from bayes_topo_cl.reproduce.runs import Store
+
 RESULTS = Path(__file__).parent / "results"
+record = Store(RESULTS).record
 
 os.environ["OMP_NUM_THREADS"] = "1"
 threadpool_limits(1)
@@ -45,17 +46,3 @@ def isolated(work: Callable[..., Any], *args: Any) -> tuple[Any, float]:
     """Run `work` in a new process: its result, and the process's peak memory in GB."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_with_peak, work, *args).result()
-
-
-def record(name: str, case: dict[str, Any], measure: Callable[[], dict]) -> dict:
-    """Append `measure()` to results/NAME.jsonl, unless `case` is already there."""
-    path = RESULTS / f"{name}.jsonl"
-    lines = path.read_text().splitlines() if path.exists() else []
-    for row in map(json.loads, lines):
-        if case.items() <= row.items():
-            return row
-    row = case | measure() | {"machine": platform.machine()}
-    with path.open("a") as file:
-        print(json.dumps(row, default=float), file=file)
-    print(row, flush=True)
-    return row

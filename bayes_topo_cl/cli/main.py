@@ -19,6 +19,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if options.command == "demo":
             from bayes_topo_cl.cli.demo import run
+        elif options.command == "reproduce":
+            from bayes_topo_cl.reproduce.runs import run
         else:
             from bayes_topo_cl.cli.commands import run
         run(options)
@@ -26,7 +28,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say(f"btcl: {str(error) or 'out of memory'}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        say("btcl: stopped; no results were written.", file=sys.stderr)
+        kept = (
+            "finished runs are kept"
+            if options.command == "reproduce"
+            else "no results were written"
+        )
+        say(f"btcl: stopped; {kept}.", file=sys.stderr)
         return 130
     return 0
 

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
+from ..reproduce.runs import EXPERIMENTS
 
 # %% ../../nbs/toolkit/cli/options.ipynb #036c4376
 def _whole(text: str) -> int:
@@ -187,6 +188,19 @@ def _add_learning(parser: ArgumentParser, on_flows: bool) -> None:
         )
 
 # %% ../../nbs/toolkit/cli/options.ipynb #3d93535f
+def _add_reproduction(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("name", nargs="?", choices=EXPERIMENTS, help="leave it out for a list")
+    add(
+        "--out",
+        type=Path,
+        default=Path("reproduction"),
+        metavar="DIR",
+        help="folder of runs, to start or resume (default: reproduction)",
+    )
+    add("--full", action="store_true", help="the papers' whole protocol; slow")
+
+
 def build_parser() -> ArgumentParser:
     """The parser of `btcl` and its commands."""
     parser = ArgumentParser(
@@ -216,6 +230,9 @@ def build_parser() -> ArgumentParser:
         )
         for option in f"{options} {_EVERY_READER}".split():
             group.add_argument(f"--{option}", default=SUPPRESS, **_READING[option])
+    _add_reproduction(
+        commands.add_parser("reproduce", help="rerun an experiment of the papers")
+    )
     return parser
 
 
