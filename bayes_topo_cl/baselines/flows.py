@@ -87,9 +87,9 @@ def supervised_scnn(
     sc: SimplicialComplex,
     flows: Any,
     y: ArrayLike,
-    n_layers: int = 1,
-    epochs: int = 100,
-    learning_rate: float = 0.01,
+    n_layers: int = 2,
+    epochs: int = 30,
+    learning_rate: float = 3e-3,
     random_state: int = 0,
 ) -> np.ndarray:
     """The class of every flow, learned from those whose integer `y` is not -1."""
