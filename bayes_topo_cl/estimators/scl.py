@@ -6,7 +6,7 @@
 __all__ = ['VARIANTS', 'SCL']
 
 # %% ../../nbs/estimators/scl.ipynb #7b606606
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -52,7 +52,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "SCL_low": {"views": "mask", "debias": False, "lower_only": True},
     "SCL": {"views": "mask", "debias": False},
     "SCL_Spec": {"views": "spectral", "debias": False},
-    "SCL_FIR": {"views": "fir", "debias": False},
+    "SCL_FIR": {"views": "fir", "debias": False, "strength": 0.1},
     "SSCL": {"views": "mask", "debias": True},
     "SSCL_Spec": {"views": "spectral", "debias": True},
 }
@@ -69,7 +69,7 @@ class _Settings(Learner):
         n_references: int = 64,
         walk_length: int = 8,
         strength: float = 0.4,
-        debias: bool | tuple[float, float, float] = False,
+        debias: bool | Mapping[str, float] = False,
         n_layers: int = 2,
         lower_only: bool = False,
         readout: str = "mean",
@@ -111,10 +111,8 @@ class _Settings(Learner):
             check_scalar(self.negatives, "negatives", Integral, min_val=1)
         check_scalar(self.strength, "strength", Real, min_val=0, max_val=1)
         check_scalar(self.temperature, "temperature", Real, min_val=0.002)
-        if np.shape(self.debias) not in ((), (3,)):
-            raise ValueError(
-                f"debias must be True, False or a gamma for each of {KINDS}"
-            )
+        if not isinstance(self.debias, bool | np.bool_ | Mapping):
+            raise ValueError("debias must be True, False or a dict from part to gamma")
         if self.views == "neighbours" and (self.debias or self.lower_only):
             raise ValueError("debias and lower_only are options of SCL.published")
 
@@ -162,9 +160,8 @@ class _Reader(_Settings):
         if self.views == "spectral":
             drop = spectral_dropout(sc, x, self.strength, kept)
             flows.drop = torch.from_numpy(drop).float()
-        if isinstance(self.debias, Collection):
-            gammas = dict(zip(KINDS, self.debias, strict=True))
-            flows.directions = hodge_directions(sc, x, gammas)
+        if isinstance(self.debias, Mapping):
+            flows.directions = hodge_directions(sc, x, self.debias)
         elif self.debias:
             flows.directions = hodge_directions(sc, x, dict.fromkeys(kept, 1))
         return flows
