@@ -87,7 +87,8 @@ def run(task, method, seed, embed, which=slice(None)):
         }
         return {"accuracy": scores, "splits": n_splits, "seconds": seconds}
 
-    harness.record("flow_accuracy", dict(task=task, method=method, seed=seed), measure)
+    case = {"task": task, "method": method, "seed": seed}
+    harness.record("flow_accuracy", case, measure)
 
 
 def scl(data, seed, context=nullcontext, **options):
@@ -213,7 +214,9 @@ def supervised():
         shuffle = StratifiedShuffleSplit(1, train_size=n, random_state=seed)
         _, test = next(shuffle.split(y, y))
         y[test] = -1
-        found = baselines.supervised_scnn(data.complex, data.flows, y, random_state=seed)
+        found = baselines.supervised_scnn(
+            data.complex, data.flows, y, random_state=seed
+        )
         return {"accuracy": {n: np.mean((found == data.labels)[test])}, "splits": 1}
 
     for seed in SEEDS:
