@@ -8,6 +8,7 @@ from setuptools import find_packages, setup
 parser = ConfigParser()
 parser.read("settings.ini", encoding="utf-8")
 settings = parser["DEFAULT"]
+reproduce = settings["reproduce_requirements"].split()
 
 setup(
     name=settings["lib_name"],
@@ -22,6 +23,9 @@ setup(
     packages=find_packages(include=["bayes_topo_cl*"]),
     package_data={"bayes_topo_cl": ["py.typed"]},
     install_requires=settings["requirements"].split(),
-    extras_require={"dev": settings["dev_requirements"].split()},
+    extras_require={
+        "reproduce": reproduce,
+        "dev": reproduce + settings["dev_requirements"].split(),
+    },
     entry_points={"console_scripts": settings["console_scripts"].split()},
 )
