@@ -11,14 +11,26 @@ from functools import cache, partial
 
 import harness
 import numpy as np
+import torch
+from sklearn.datasets import load_digits
+from torch_geometric.data import Data
+from torch_geometric.utils import k_hop_subgraph
 
 import bayes_topo_cl as btcl
 from bayes_topo_cl.baselines.graphs import weisfeiler_lehman
 
 SEEDS = (0, 1, 2)
 GENERATED = ("planted-motif", "smooth-signal", "known-factors")
-DEVELOPMENT = ("mutag", "proteins", "imdb-binary", "nci1", *GENERATED[:2])
-HELD_OUT = ("ptc_mr", "msrc_21", "imdb-multi", "reddit-binary", GENERATED[2])
+DEVELOPMENT = (
+    "mutag",
+    "proteins",
+    "imdb-binary",
+    "nci1",
+    "ptc_mr",
+    "msrc_21",
+    *GENERATED[:2],
+)
+HELD_OUT = ("imdb-multi", "reddit-binary", GENERATED[2], "digits", "cora-egos")
 MODELS = {
     "default": btcl.DGCL,
     "default, untrained": partial(btcl.DGCL, epochs=0),
@@ -28,9 +40,30 @@ MODELS = {
 }
 
 
+def digits():
+    """Lit pixels, joined to those that they touch; features: ink, row and column."""
+    images, classes = (values[:500] for values in load_digits(return_X_y=True))
+    for image, y in zip(torch.tensor(images).view(-1, 8, 8), classes, strict=True):
+        places = (image > 4).nonzero().double()
+        touching = torch.cdist(places, places, p=torch.inf) == 1
+        x = torch.column_stack([image[image > 4], places])
+        yield Data(x, touching.nonzero().T, y=y)
+
+
+def cora_egos():
+    """A paper and its neighbours, with 1,433 word features; the class is its topic."""
+    cora = btcl.datasets.load("cora")
+    for paper in range(0, cora.num_nodes, 6):
+        nodes, edges, *_ = k_hop_subgraph(paper, 1, cora.edge_index, True)
+        yield Data(cora.x[nodes], edges, y=cora.y[paper])
+
+
 @cache
 def _load(name, **options):
-    graphs = btcl.datasets.load(name, **options)
+    built = {"digits": digits, "cora-egos": cora_egos}
+    graphs = (
+        list(built[name]()) if name in built else btcl.datasets.load(name, **options)
+    )
     return graphs, np.array([int(graph.y) for graph in graphs])
 
 

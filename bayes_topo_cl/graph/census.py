@@ -79,11 +79,18 @@ def edge_pattern_counts(
     graphs: Graphs, n_triangles: Tensor
 ) -> tuple[sparse.csr_array, Tensor]:
     """Counts of the colours of edges, one column each, and those colours."""
-    ends = scramble(scramble(hash_rows(graphs.x) + graphs.degrees) + n_triangles.long())
-    colours = scramble(ends[graphs.edges].sum(0) + hash_rows(graphs.edge_x))
+    kinds = scramble(hash_rows(graphs.x)).take(graphs.edges).sum(0) + hash_rows(
+        graphs.edge_x
+    )
+    places = (
+        scramble(scramble(graphs.degrees) + n_triangles.long())
+        .take(graphs.edges)
+        .sum(0)
+    )
+    colours = scramble(torch.cat([kinds, places]))
     numbers, examples = number_colours(colours)
-    owners = graphs.owner[graphs.edges[0]]
-    return count_colours(owners, numbers, len(graphs)), colours[examples]
+    owners = graphs.owner.take(graphs.edges[0]).repeat(2)
+    return count_colours(owners, numbers, len(graphs)) * 0.5, colours[examples]
 
 # %% ../../nbs/18_graph_census.ipynb #78b053c5
 class Patterns(nn.Module):

@@ -25,8 +25,9 @@ from bayes_topo_cl.graph.census import (
 from .dgcl import FactorModel
 
 # %% ../../nbs/18a_graph_default.ipynb #9bd3c13c
-SHARES = {"patterns": 0.6, "size": 0.225, "shape": 0.175, "measurements": 0.3}
+SHARES = {"patterns": 0.6, "size": 0.2, "shape": 0.2, "measurements": 0.4}
 FULL_WIDTH = 1024
+_FLOOR = 0.05
 
 
 def _parts(
@@ -82,7 +83,7 @@ class Census(nn.Module):
         total = sum(SHARES[name] for name in self.parts)
         scales = self.scale.split(self.widths)
         for name, variance, scale in zip(self.parts, variances, scales, strict=True):
-            scale.fill_((SHARES[name] / total / (variance.sum() + 1e-3)).sqrt())
+            scale.fill_((SHARES[name] / total / (variance.sum() + _FLOOR)).sqrt())
 
 # %% ../../nbs/18a_graph_default.ipynb #11804afb
 def _sample(graphs: Graphs) -> Graphs:
