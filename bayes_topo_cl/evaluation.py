@@ -7,7 +7,7 @@ __all__ = ['Split', 'Evaluation', 'node_split', 'node_accuracy', 'flow_accuracy'
 
 # %% ../nbs/toolkit/evaluation.ipynb #c42b86a1
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -107,22 +107,22 @@ def _svm_split(
     """`tested` holds the test rows' kernel values where they differ from `kernel`'s."""
 
     def right(
-        C: float, fit_on: np.ndarray, held: np.ndarray, rows: np.ndarray = kernel
-    ) -> np.ndarray:
-        svm = SVC(C=C, kernel="precomputed", max_iter=_SVM_ITERATIONS)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            svm.fit(kernel[np.ix_(fit_on, fit_on)], y[fit_on])
-        return svm.predict(rows[np.ix_(held, fit_on)]) == y[held]
+        Cs: Sequence[float], fit_on: np.ndarray, held: np.ndarray, rows: np.ndarray
+    ) -> Iterator[np.ndarray]:
+        square, asked = kernel[fit_on].take(fit_on, 1), rows[held].take(fit_on, 1)
+        for C in Cs:
+            svm = SVC(C=C, kernel="precomputed", max_iter=_SVM_ITERATIONS)
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                svm.fit(square, y[fit_on])
+            yield svm.predict(asked) == y[held]
 
     rarest = np.unique(y[train], return_counts=True)[1].min()
-    folds = list(StratifiedKFold(int(np.clip(rarest, 2, 5))).split(train, y[train]))
-    scores = [
-        np.mean([right(C, train[a], train[b]).mean() for a, b in folds]) for C in Cs
-    ]
-    correct = right(
-        Cs[int(np.argmax(scores))], train, test, kernel if tested is None else tested
-    )
-    return Split(test, correct, float(max(scores)))
+    folds = StratifiedKFold(int(np.clip(rarest, 2, 5))).split(train, y[train])
+    tried = [np.mean([*right(Cs, train[a], train[b], kernel)], 1) for a, b in folds]
+    scores = np.mean(tried, 0)
+    best = [Cs[int(scores.argmax())]]
+    (correct,) = right(best, train, test, kernel if tested is None else tested)
+    return Split(test, correct, float(scores.max()))
 
 
 def flow_accuracy(
