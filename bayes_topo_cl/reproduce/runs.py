@@ -24,6 +24,12 @@ EXPERIMENTS: dict[str, tuple[str, str]] = {
     "cora": ("nodes.cora", "one training of VGCL.published on Cora, with no shortcut"),
     "figure6": ("nodes.figure6", "t-SNE maps of InfoNCE and VGCL"),
     "figure9": ("nodes.figure9", "weights under three strengths of the hyperprior"),
+    "table2": ("flows.table2", "the seven flow models of tables 2 and 3"),
+    "scl": ("flows.published", "SCL.published on both flow tasks, with no shortcut"),
+    "table4": ("flows.table4", "GIN, SCNN and SCL on lifted graphs"),
+    "figure13": ("flows.figure13", "two trajectories on a map with two holes"),
+    "figure14": ("flows.figure14", "Hodge distances under both kinds of dropout"),
+    "figure15": ("flows.figure15", "SCL and SSCL over the drop rates"),
 }
 
 

@@ -76,7 +76,8 @@ class LiftedBatch:
     def means(self, z: Tensor) -> Tensor:
         """The mean of `z` over each graph's edges; zero for a graph with none."""
         sums = z.new_zeros(len(self), z.shape[2])
-        sums.index_add_(0, torch.repeat_interleave(self.sizes), z[:, 0])
+        owners = torch.repeat_interleave(self.sizes, output_size=len(z))
+        sums.index_add_(0, owners, z[:, 0])
         return sums / self.sizes.clamp(min=1)[:, None]
 
     def to(self, device: torch.device | str) -> Self:
@@ -121,6 +122,7 @@ class LiftedNetwork(Contrastive[LiftedBatch]):
     def batches(
         self, items: LiftedBatch, generator: torch.Generator | None = None
     ) -> Iterator[LiftedBatch]:
-        for rows in batch_rows(len(items), 100, generator):
-            graphs = [items.graphs[row] for row in rows.tolist()]
+        # The order leaves the device before the first step, and not between steps.
+        for rows in [rows.tolist() for rows in batch_rows(len(items), 100, generator)]:
+            graphs = [items.graphs[row] for row in rows]
             yield LiftedBatch.of(graphs).to(items.values.device)

@@ -69,7 +69,9 @@ class RandomFIR(nn.Module):
         x, (lower, upper) = flows.values, flows.paths
         shape = 3, len(x) if self.training else 1
         noise = torch.randn(shape, generator=generator, device=x.device)
-        epsilon, alpha, beta = noise * x.new_tensor(self.stds)[:, None]
+        epsilon, alpha, beta = (
+            std * row for std, row in zip(self.stds, noise, strict=True)
+        )
         return fir(lower, upper, x, 1 + epsilon, [alpha], [beta])
 
 # %% ../../nbs/11_scl.ipynb #c9312158
