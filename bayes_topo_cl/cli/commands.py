@@ -6,6 +6,7 @@
 __all__ = ['new_model', 'write_embeddings', 'run']
 
 # %% ../../nbs/toolkit/cli/commands.ipynb #30d11ba6
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -92,6 +93,13 @@ def write_embeddings(findings: pd.DataFrame, z: np.ndarray, path: Path) -> None:
     )
 
 
+def _assist(options: Namespace) -> None:
+    """Under torchrun, the processes after the first only join in its fit."""
+    if not options.model and len((items := _read(options, None)).ids) > 1:
+        model = new_model(_COMMANDS[options.command][1], items, options)
+        model.fit(items.data, checkpoint=options.checkpoint)
+
+
 def _fit(options: Namespace, items: Items, draft: Path) -> tuple[Any, np.ndarray]:
     model = new_model(_COMMANDS[options.command][1], items, options)
     say(f"Fitting {type(model).__name__} for {model.epochs:,} epochs.")
@@ -148,6 +156,8 @@ def _decompose(flows: Flows, draft: Path) -> list[Section]:
 # %% ../../nbs/toolkit/cli/commands.ipynb #4c9ce193
 def run(options: Namespace) -> None:
     """Carry out `btcl nodes`, `flows`, `tracks` or `graphs`."""
+    if os.environ.get("TORCHELASTIC_RUN_ID") and os.environ["RANK"] != "0":
+        return _assist(options)
     given = [
         options.input,
         options.model,

@@ -6,6 +6,7 @@
 __all__ = ['main']
 
 # %% ../../nbs/toolkit/cli/main.ipynb #6bf67490
+import os
 import sys
 from collections.abc import Sequence
 
@@ -17,6 +18,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     options = parse(arguments)
     try:
+        if (
+            options.command in ("demo", "reproduce")
+            and "TORCHELASTIC_RUN_ID" in os.environ
+        ):
+            raise ValueError(
+                f"{options.command} runs in one process: start it without torchrun"
+            )
         if options.command == "demo":
             from bayes_topo_cl.cli.demo import run
         elif options.command == "reproduce":

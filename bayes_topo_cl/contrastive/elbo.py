@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 import torch
+from .processes import team
 from torch import Tensor, nn
 
 from .infonce import info_nce, item_info_nce
@@ -44,7 +45,7 @@ class Contrastive(nn.Module, Generic[Items]):
     def loss(self, items: Items, generator: torch.Generator) -> Tensor:
         """Mean negative log-likelihood of one pair of views for each item."""
         h1, h2 = (self.project(self.embed(v)) for v in self.views(items, generator))
-        return info_nce(h1, h2, self.temperature, self.negatives, generator)
+        return info_nce(h1, h2, self.temperature, self.negatives, generator, team())
 
     def item_losses(self, z: Tensor, z_view: Tensor, bank: Tensor) -> Tensor:
         """Each item's own loss, from embeddings, with the `bank` as negatives."""

@@ -7,11 +7,13 @@ __all__ = ['Schedule', 'DivergenceError', 'choose_device', 'Training']
 
 # %% ../../nbs/08_training.ipynb #d9d32a7a
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import torch
+from .processes import average_gradients, team
 from tqdm import tqdm
 
 from .elbo import elbo_backward
@@ -44,6 +46,16 @@ def choose_device(device: str | torch.device | None = None) -> torch.device:
         )
     return chosen
 
+# %% ../../nbs/08_training.ipynb #90dfd1e0
+@contextmanager
+def _quick_products() -> Iterator[None]:
+    products = torch.backends.cuda.matmul
+    before, products.fp32_precision = products.fp32_precision, "tf32"
+    try:
+        yield
+    finally:
+        products.fp32_precision = before
+
 # %% ../../nbs/08_training.ipynb #5a210aed
 class Training:
     """Fits a posterior whose network has `batches` and `loss`, as `Contrastive` does."""
@@ -73,6 +85,7 @@ class Training:
             terms.append(
                 elbo_backward(self.posterior, batch, n_items, draws, self.generator)
             )
+            average_gradients(self.posterior.parameters())
             self.optimiser.step()
         mean = torch.stack(terms).mean(0)
         sums = [p.detach().sum() for p in self.posterior.parameters()]
@@ -95,10 +108,14 @@ class Training:
         """Train for the remaining epochs, and return each epoch's loss and penalty."""
         losses, epochs = self.history["loss"], self.schedule.epochs
         self.posterior.train()
+        quiet = not verbose or team().rank > 0
         try:
-            with tqdm(
-                total=epochs, initial=len(losses), unit="epoch", disable=not verbose
-            ) as bar:
+            with (
+                _quick_products(),
+                tqdm(
+                    total=epochs, initial=len(losses), unit="epoch", disable=quiet
+                ) as bar,
+            ):
                 while len(losses) < epochs:
                     self.epoch(items, n_items)
                     bar.set_postfix(loss=losses[-1], refresh=False)

@@ -20,6 +20,7 @@ import safetensors.torch
 import torch
 
 from .. import __version__
+from ..contrastive.processes import team
 
 # %% ../../nbs/estimators/archive.ipynb #ec23b2c3
 FORMAT_VERSION = 1
@@ -110,7 +111,9 @@ def _checksum(content: str, arrays: dict[str, torch.Tensor]) -> str:
 
 
 def write_archive(path: str | os.PathLike, kind: str, tree: Any) -> None:
-    """Write `tree` to `path`, whole or not at all."""
+    """Write `tree` to `path`, whole or not at all. In a team, only the first writes."""
+    if team().rank > 0:
+        return
     arrays: dict[str, torch.Tensor] = {}
     content = json.dumps(_encode(tree, arrays))
     header = {

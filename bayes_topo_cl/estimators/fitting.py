@@ -20,10 +20,11 @@ from sklearn.utils.validation import check_is_fitted, check_scalar
 from torch import Tensor
 
 from ..contrastive.elbo import Contrastive
+from ..contrastive.processes import from_first, team
 from ..contrastive.randomness import seeded
 from ..contrastive.training import Schedule, Training, choose_device
 from ..contrastive.weights import Posterior, Prior
-from .checkpoints import Checkpoint
+from .checkpoints import Checkpoint, differences
 from ..uncertainty.jury import Sphere
 from ..uncertainty.novelty import Memory
 
@@ -45,6 +46,14 @@ def _draw_seed(random_state: Any) -> int:
     if isinstance(random_state, np.random.RandomState):
         random_state = random_state.randint(2**31)
     return int(np.random.default_rng(random_state).integers(2**62))
+
+
+def _check_agreement(run: dict[str, Any]) -> None:
+    if changed := differences(from_first(lambda: run), run):
+        raise ValueError(
+            f"process {team().rank} has different {', '.join(changed)} from process 0: "
+            "under torchrun, every process must make the same call of fit"
+        )
 
 
 def finite_array(values: Tensor) -> np.ndarray:
@@ -180,19 +189,18 @@ class _Summaries(_Drawing):
         self.memory_ = Memory.fit(x)
         self.suggested_ = torch.empty(0, x.shape[1])
 
-    def _run_settings(self) -> dict[str, Any]:
-        """The settings that a resumed fit must share with the one that it continues."""
+    def _run(self, items: Any) -> dict[str, Any]:
+        """What a fit must share with the one that it resumes, and with its team."""
         params = self.get_params(deep=False) | {"prior": astuple(self.prior)}
         plain = (Real, str, tuple, list, type(None))
         free = ("epochs", "device", "verbose", "mean_draws")
-        return {
+        settings = {
             n: v for n, v in params.items() if n not in free and isinstance(v, plain)
         }
-
-    def _fingerprint(self, items: Any) -> Tensor:
-        """One number an item, from the untrained network: other data give others."""
+        # One number an item, from the untrained network: other data give others.
         z = self._posterior_mean(items, self.network_.embed, 0)
-        return (z @ torch.arange(z.shape[1]).to(z).cos()).cpu()
+        fingerprint = (z @ torch.arange(z.shape[1]).to(z).cos()).cpu()
+        return {"seed": self.seed_, "settings": settings, "fingerprint": fingerprint}
 
 # %% ../../nbs/estimators/fitting.ipynb #4b6d934d
 class Trainable(_Summaries):
@@ -221,7 +229,11 @@ class Trainable(_Summaries):
             check_scalar(params[name], name, kind, min_val=least)
         self._fit_params, self.extras_ = params, dict[str, Any]()
         resumed = checkpoint and checkpoint.found
-        self.seed_ = resumed["seed"] if resumed else _draw_seed(self.random_state)
+        self.seed_ = (
+            resumed["seed"]
+            if resumed
+            else from_first(lambda: _draw_seed(self.random_state))
+        )
         self.spec_ = self._describe(data, **context)
         self._start_posterior()
         items = self._prepare(data, **context).to(self.device_)
@@ -233,10 +245,10 @@ class Trainable(_Summaries):
         )
         training = Training(self.posterior_, schedule, self._generator("train"))
         after_epoch: Callable[[], None] = lambda: None  # noqa: E731
+        if team().size > 1:
+            _check_agreement(self._run(items))
         if checkpoint:
-            checkpoint.follow(
-                training, self.seed_, self._run_settings(), self._fingerprint(items)
-            )
+            checkpoint.follow(training, self._run(items))
             after_epoch = checkpoint.after_epoch
         self.history_ = training.run(items, len(items), self.verbose, after_epoch)
         with torch.no_grad():

@@ -15,6 +15,7 @@ from torch import Generator, Tensor, nn
 
 from ..contrastive.elbo import Contrastive
 from ..contrastive.infonce import item_info_nce, unit_rows
+from ..contrastive.processes import shared
 from .batches import Graphs
 from .views import VIEWS, random_view
 
@@ -103,7 +104,8 @@ class FactorModel(Contrastive[Graphs]):
         return -factor_elbo(log_q, log_prior, log_likelihood).mean()
 
     def loss(self, items: Graphs, generator: Generator) -> Tensor:
-        z, z_view = self.encoder(items.join(self.augment(items, generator))).chunk(2)
+        both = items.join(self.augment(items, generator))
+        z, z_view = shared(self.encoder, both).chunk(2)
         return self.pair_loss(z, z_view, generator)
 
     def item_losses(self, z: Tensor, z_view: Tensor, bank: Tensor) -> Tensor:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import torch
+from ..contrastive.processes import shared, team
 from torch import Tensor, nn
 
 from ..contrastive.elbo import Contrastive
@@ -102,9 +103,9 @@ def _leading_directions(rows: Tensor, width: int, generator: torch.Generator) ->
 
 
 def _noisy(
-    rows: Tensor, length: float, generator: torch.Generator, shared: bool = False
+    rows: Tensor, length: float, generator: torch.Generator, common: bool = False
 ) -> Tensor:
-    noise = torch.empty_like(rows[0] if shared else rows).normal_(generator=generator)
+    noise = torch.empty_like(rows[0] if common else rows).normal_(generator=generator)
     return rows.add(noise, alpha=length / rows.shape[1] ** 0.5)
 
 # %% ../../nbs/16b_node_default.ipynb #da339102
@@ -153,10 +154,10 @@ class NeighbourContrast(Contrastive[Neighbourhoods]):
 
     def loss(self, items: Neighbourhoods, generator: torch.Generator) -> Tensor:
         h1, h2 = (
-            _noisy(rows, self.noise, generator) @ self.far
+            shared(lambda part: part @ self.far, _noisy(rows, self.noise, generator))
             for rows in (items.own, items.beyond)
         )
-        return info_nce(h1, h2, self.temperature, self.negatives, generator)
+        return info_nce(h1, h2, self.temperature, self.negatives, generator, team())
 
     def augment(
         self, items: Neighbourhoods, generator: torch.Generator
@@ -164,7 +165,7 @@ class NeighbourContrast(Contrastive[Neighbourhoods]):
         """For certainty: the far row slides towards the node itself or its neighbours."""
         inward, outward = torch.rand(2, generator=generator, device=generator.device)
         far = items.far.lerp(items.beyond, outward).lerp(items.own, inward / 2)
-        own = _noisy(items.own, self.noise / 10, generator, shared=True)
+        own = _noisy(items.own, self.noise / 10, generator, common=True)
         return replace(items, own=own, far=far)
 
     def batches(

@@ -13,6 +13,7 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
+from ..contrastive.processes import total as team_total
 from bayes_topo_cl.graph.batches import (
     Graphs,
     colourings,
@@ -30,7 +31,7 @@ class Step(NamedTuple):
     target: Tensor  # the example's new colour,
     edge_x: Tensor  # and the features of its edge
     sums: SparseMatrix  # adds up an example's own row and its neighbours' rows
-    shares: Tensor  # the fraction of all nodes that have each new colour
+    counts: Tensor  # how many nodes have each new colour
 
 
 def compress(graphs: Graphs, rounds: int) -> tuple[Tensor, list[Step], SparseMatrix]:
@@ -46,15 +47,15 @@ def compress(graphs: Graphs, rounds: int) -> tuple[Tensor, list[Step], SparseMat
         columns = torch.cat([own, source]).cpu().numpy()
         ones = torch.ones(len(rows)).numpy()
         sums = SparseMatrix.from_scipy(sparse.coo_array((ones, (rows, columns))))
-        shares = numbers.bincount().to(graphs.x.dtype) / len(numbers)
-        steps.append(Step(own, source, target, edge_x, sums.to(device), shares))
+        n_nodes = numbers.bincount().to(graphs.x.dtype)
+        steps.append(Step(own, source, target, edge_x, sums.to(device), n_nodes))
         before = numbers
     counts = SparseMatrix.from_scipy(count_colours(graphs.owner, before, len(graphs)))
     return graphs.x[first[1]], steps, counts.to(device)
 
 # %% ../../nbs/14b_graph_networks.ipynb #2e3ffed6
 class NodeNorm(nn.Module):
-    """Batch normalisation of rows that stand for unequal shares of the nodes."""
+    """Batch normalisation of rows that stand for unequal `counts` of nodes."""
 
     mean: Tensor
     variance: Tensor
@@ -68,10 +69,13 @@ class NodeNorm(nn.Module):
         self.register_buffer("variance", torch.ones(width))
         self.register_buffer("batches_seen", torch.zeros(()))
 
-    def forward(self, h: Tensor, shares: Tensor) -> Tensor:
-        mean = shares @ h if self.training else self.mean
+    def forward(self, h: Tensor, counts: Tensor) -> Tensor:
+        def average(rows: Tensor) -> Tensor:
+            return team_total(counts @ rows) / team_total(counts.sum())
+
+        mean = average(h) if self.training else self.mean
         centred = h - mean
-        variance = shares @ centred.square() if self.training else self.variance
+        variance = average(centred.square()) if self.training else self.variance
         if self.training:
             momentum = (1 / self.batches_seen.add_(1)).clamp(min=0.1)
             self.mean.lerp_(mean.detach(), momentum)
@@ -114,7 +118,7 @@ class GINLayer(nn.Module):
                 0, step.target, messages.relu()
             )
         h = self.second(self.first(total).relu_()).relu_()
-        return self.norm(h, step.shares)
+        return self.norm(h, step.counts)
 
 # %% ../../nbs/14b_graph_networks.ipynb #2955fbba
 class ChannelGIN(nn.Module):

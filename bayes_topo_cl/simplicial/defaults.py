@@ -13,10 +13,12 @@ from typing import Any, Self
 
 import numpy as np
 import torch
+from .scl import batch_rows
 from torch import Tensor, nn
 
 from ..contrastive.elbo import Contrastive
 from ..contrastive.infonce import info_nce, unit_rows
+from ..contrastive.processes import shared
 from ..contrastive.randomness import keyed_uniform
 from bayes_topo_cl.simplicial.descriptors import (
     Field,
@@ -26,7 +28,6 @@ from bayes_topo_cl.simplicial.descriptors import (
     references,
 )
 from .hodge import KINDS, SimplicialComplex
-from .scl import batch_rows
 
 # %% ../../nbs/17a_flow_defaults.ipynb #440ed5ad
 def _unit(rows: np.ndarray) -> np.ndarray:
@@ -273,7 +274,7 @@ class NeighbourNetwork(Contrastive[Described]):
 
     def loss(self, items: Described, generator: torch.Generator) -> Tensor:
         pair = torch.cat([items.values, self.augment(items, generator).values])
-        h, h_view = self.encoder(pair).chunk(2)
+        h, h_view = shared(self.encoder, pair).chunk(2)
         return info_nce(h, h_view, self.temperature, self.negatives, generator)
 
     def batches(
