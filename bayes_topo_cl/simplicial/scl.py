@@ -16,6 +16,7 @@ from torch.nn.functional import cross_entropy
 
 from ..contrastive.elbo import Contrastive
 from ..contrastive.infonce import unit_rows
+from ..contrastive.processes import shared
 from .filters import SCNN, Detour, Readout, fir, mean_readout
 
 # %% ../../nbs/11_scl.ipynb #31938844
@@ -133,7 +134,7 @@ class SCLNetwork(Contrastive[Flows]):
 
     def loss(self, items: Flows, generator: torch.Generator) -> Tensor:
         pair = items, self.augment(items, generator)
-        h, h_view = (self.project(self.embed(side)) for side in pair)
+        h, h_view = (self.project(shared(self.embed, side)) for side in pair)
         return self.contrast(h, h_view, items)
 
     def batches(
