@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 import torch
-from .processes import team
 from torch import Tensor, nn
 
 from .infonce import info_nce, item_info_nce
+from .processes import team
 from .weights import Posterior
 
 # %% ../../nbs/07_infonce_elbo.ipynb #e4e30a5d

@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from .processes import average_gradients, team
 from tqdm import tqdm
 
 from .elbo import elbo_backward
+from .processes import average_gradients, team
 from .weights import Posterior
 
 # %% ../../nbs/08_training.ipynb #f3fc4c4c

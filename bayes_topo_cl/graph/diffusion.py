@@ -11,11 +11,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import torch
-from ..contrastive.processes import shared, team
 from torch import Tensor, nn
 
 from ..contrastive.elbo import Contrastive
 from ..contrastive.infonce import info_nce, unit_rows
+from ..contrastive.processes import shared, team
 from .filters import Graph, pagerank_coefficients, polynomial_filter
 from .sparse import SparseMatrix
 

@@ -13,7 +13,6 @@ from typing import Any, Self
 
 import numpy as np
 import torch
-from .scl import batch_rows
 from torch import Tensor, nn
 
 from ..contrastive.elbo import Contrastive
@@ -28,6 +27,7 @@ from bayes_topo_cl.simplicial.descriptors import (
     references,
 )
 from .hodge import KINDS, SimplicialComplex
+from .scl import batch_rows
 
 # %% ../../nbs/17a_flow_defaults.ipynb #440ed5ad
 def _unit(rows: np.ndarray) -> np.ndarray:
