@@ -8,12 +8,13 @@ execute:
 format:
   html:
     theme: default
+    css: styles.css
     toc: true
     # MathML needs no script, so equations render offline.
     html-math-method: mathml
-    code-overflow: wrap
     grid:
       body-width: 900px
+      sidebar-width: 290px
 
 website:
   title: bayes_topo_cl
@@ -22,17 +23,65 @@ website:
   sidebar:
     style: docked
     collapse-level: 1
+    # tools/build_site.py expands the patterns. A page stands where it first matches.
     contents:
       - text: Start here
         href: index.ipynb
       - section: Guides
-        contents: guides/*
-      - section: The book
         contents:
-          - auto: "[0-9]*.ipynb"
+          - guides/nodes.ipynb
+          - guides/flows.ipynb
+          - guides/tracks.ipynb
+          - guides/graphs.ipynb
+          - guides/*.ipynb
+      - reading.ipynb
+      - section: I. Signals on graphs and complexes
+        contents: ["0[0-4]*.ipynb"]
+      - section: II. Bayesian contrast on nodes
+        contents: ["0[5-9]*.ipynb", "10*.ipynb"]
+      - section: III. Contrast on flows
+        contents: ["1[1-3]*.ipynb"]
+      - section: IV. Contrast on whole graphs
+        contents: ["1[45]*.ipynb"]
+      - section: V. The default recipes
+        contents: ["1[6-8]*.ipynb"]
+      - section: VI. Acting on certainty
+        contents: ["[1-9]*.ipynb"]
       - section: Results
-        contents: results/*
+        contents:
+          - results/nodes.ipynb
+          - results/flows.ipynb
+          - results/graphs.ipynb
+          - results/*.ipynb
+      - section: Reference
+        contents:
+          - reference/api.qmd
+          - reference/commands.qmd
+          - reference/notation.ipynb
+          - reference/*.ipynb
+          - reference/*.qmd
       - section: Estimators
-        contents: estimators/*.ipynb
+        contents:
+          - estimators/vgcl.ipynb
+          - estimators/scl.ipynb
+          - estimators/dgcl.ipynb
+          - estimators/classifier.ipynb
+          - estimators/labels.ipynb
+          - estimators/base.ipynb
+          - estimators/*.ipynb
       - section: Toolkit
-        contents: toolkit/**
+        contents:
+          - toolkit/*.ipynb
+          - section: Reading and writing
+            contents: [toolkit/io/index.ipynb, toolkit/io/*.ipynb]
+          - section: The command line
+            contents: [toolkit/cli/main.ipynb, toolkit/cli/*.ipynb]
+          - section: Generated and public data
+            contents: [toolkit/sources/*.ipynb]
+          - section: Baselines
+            contents: [toolkit/baselines/*.ipynb]
+          - section: Plots
+            contents: [toolkit/plots/*.ipynb]
+          - section: Experiments
+            contents: [toolkit/reproduce/runs.ipynb, toolkit/reproduce/*.ipynb]
+          - toolkit/**/*.ipynb

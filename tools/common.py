@@ -1,6 +1,7 @@
 """What the development tools share: where things are, and how notebooks run."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from nbdev.doclinks import nbdev_export
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGE = ROOT / "bayes_topo_cl"
+NOTEBOOKS = ROOT / "nbs"
+SITE = ROOT / "_docs"
 
 # Notebooks run on one thread, two at a time, and a warning fails them.
 NOTEBOOK_ENV = os.environ | {
@@ -17,6 +20,15 @@ NOTEBOOK_ENV = os.environ | {
     "MATPLOTLIBRC": str(ROOT / "nbs" / "matplotlibrc"),
     "OMP_NUM_THREADS": "1",
 }
+
+
+def notebooks() -> list[Path]:
+    found = sorted(NOTEBOOKS.rglob("*.ipynb"))
+    return [path for path in found if path.parent.name != ".ipynb_checkpoints"]
+
+
+def is_widget(source: str) -> bool:
+    return bool(re.search(r"^(_ = )?interact\(", source, re.MULTILINE))
 
 
 def export() -> None:

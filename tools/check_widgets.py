@@ -1,0 +1,128 @@
+"""Run chapters in a live Jupyter, move each slider in a browser, and watch it redraw."""
+
+import argparse
+import json
+import secrets
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from browser import PATIENCE_MS, offline_page
+from common import NOTEBOOK_ENV, NOTEBOOKS, is_widget, notebooks
+from execnb.nbio import read_nb, write_nb
+from playwright.sync_api import Locator, Page, expect
+
+# Filter coefficients, Hodge parts, temperature, hyperprior, certainty, dropout budget.
+CORE = ("01", "03a", "05", "06", "10", "12")
+SETTINGS = {"notebook-extension/tracker": {"windowingMode": "none"}}
+
+
+def lacks_still(path: Path) -> bool:
+    """Whether a widget has no picture just above it to stand in for it on the site."""
+    code = [cell for cell in read_nb(path).cells if cell.cell_type == "code"]
+    return any(
+        is_widget(cell.source) and "image/png" not in str(above.outputs)
+        for above, cell in zip(code, code[1:], strict=False)
+    )
+
+
+def copy_up_to_widgets(path: Path, folder: Path) -> int:
+    """Copy a notebook as far as its last widget, without outputs; count the widgets."""
+    notebook = read_nb(path)
+    widgets = [i for i, cell in enumerate(notebook.cells) if is_widget(cell.source)]
+    if not widgets:
+        raise SystemExit(f"{path.name} has no widget")
+    notebook.cells = notebook.cells[: widgets[-1] + 1]
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell["outputs"] = []
+    write_nb(notebook, folder / path.name)
+    return len(widgets)
+
+
+@contextmanager
+def jupyter(folder: Path) -> Iterator[dict]:
+    """A server on a free port of this machine, with none of the user's settings."""
+    for name, values in SETTINGS.items():
+        file = folder / f"lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
+        file.parent.mkdir(parents=True)
+        file.write_text(json.dumps(values))
+    places = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
+    env = NOTEBOOK_ENV | dict.fromkeys(places, str(folder))
+    env |= {"JUPYTER_TOKEN": secrets.token_hex(), "PYTHONWARNINGS": "ignore"}
+    command = [sys.executable, "-m", "notebook", "--no-browser", "--allow-root"]
+    command += [
+        "--ip=127.0.0.1",
+        "--port=0",
+        "--expose-app-in-browser",
+        "--log-level=40",
+    ]
+    with subprocess.Popen(command, cwd=folder, env=env) as server:
+        try:
+            deadline = time.monotonic() + PATIENCE_MS / 1000
+            while not any(folder.glob("jpserver-*-open.html")):
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise SystemExit("Jupyter did not start")
+                time.sleep(0.2)
+            yield json.loads(next(folder.glob("jpserver-*.json")).read_text())
+        finally:
+            server.terminate()
+
+
+def run_all_cells(page: Page, server: dict, name: str) -> None:
+    page.goto(f"{server['url']}notebooks/{name}?token={server['token']}")
+    page.wait_for_function(
+        """() => window.jupyterapp?.shell.currentWidget?.sessionContext
+                 ?.kernelDisplayStatus === "idle" """
+    )
+    page.evaluate("() => jupyterapp.commands.execute('notebook:run-all-cells')")
+    if errors := page.locator(".jp-RenderedText[data-mime-type$=stderr]").all():
+        raise SystemExit(f"{name}: {errors[0].inner_text()}")
+
+
+def move_sliders(widget: Locator) -> int:
+    """Move each slider one step, and wait for a picture that differs from the last."""
+    picture = widget.locator("img").last
+    expect(picture).to_be_visible()
+    handles = widget.locator(".noUi-handle").all()
+    for handle in handles:
+        before = picture.get_attribute("src")
+        now, top = (
+            float(handle.get_attribute(f"aria-value{a}")) for a in ("now", "max")
+        )
+        handle.press("ArrowRight" if now < top else "ArrowLeft")
+        expect(picture).not_to_have_attribute("src", before)
+        expect(picture).to_be_visible()
+    return len(handles)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("chapters", nargs="*", default=CORE, help="such as 05 or 14a")
+    paths = [next(NOTEBOOKS.glob(f"{n}_*.ipynb")) for n in parser.parse_args().chapters]
+    if bare := [path.name for path in notebooks() if lacks_still(path)]:
+        raise SystemExit(f"A widget has no picture in the cell above it: {bare}")
+    expect.set_options(timeout=PATIENCE_MS)
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        jupyter(Path(folder)) as server,
+        offline_page() as page,
+    ):
+        page.on("dialog", lambda dialog: dialog.accept())
+        for path in paths:
+            count = copy_up_to_widgets(path, Path(folder))
+            run_all_cells(page, server, path.name)
+            widgets = page.locator(".widget-interact")
+            expect(widgets).to_have_count(count)
+            moved = sum(map(move_sliders, widgets.all()))
+            if not moved:
+                raise SystemExit(f"{path.name} has no slider")
+            print(f"{path.name}: each slider redraws its picture ({moved})", flush=True)
+
+
+if __name__ == "__main__":
+    main()
