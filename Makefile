@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test export docs
+.PHONY: demo test export jupyter docs dist
+.PHONY: check check-site check-widgets check-package check-workflows
 
 demo: $(READY)
 	$(BIN)/btcl demo --out demo-output --overwrite
@@ -12,10 +13,33 @@ test: $(READY)
 
 export: $(READY)
 	$(BIN)/python tools/common.py
+	$(BIN)/python tools/readme.py
+
+jupyter: $(READY)
+	$(BIN)/jupyter notebook nbs
 
 docs: $(READY)
-	@command -v quarto >/dev/null || { echo "Install Quarto first: https://quarto.org"; exit 1; }
-	$(BIN)/nbdev_docs --n_workers 0
+	$(BIN)/python tools/readme.py
+	$(BIN)/python tools/build_site.py
+
+dist: $(READY)
+	rm -rf dist
+	$(BIN)/python -m build --quiet
+
+# Too slow for `make test`, and they need Quarto, Chromium and actionlint.
+check: check-site check-package check-widgets check-workflows
+
+check-site: docs
+	$(BIN)/python tools/check_site.py
+
+check-widgets: $(READY)
+	$(BIN)/python tools/check_widgets.py
+
+check-package: dist
+	$(BIN)/python tools/check_package.py
+
+check-workflows:
+	actionlint
 
 $(READY): settings.ini constraints.txt
 	$(PYTHON) -m venv .venv

@@ -3,7 +3,21 @@ __version__ = "0.1.0"
 # The one file of the package that is edited by hand. Names load on first use,
 # so that `btcl --help` does not pay for importing torch.
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+# Type checkers and editors cannot follow `__getattr__`, so they read the names here.
+if TYPE_CHECKING:
+    from . import baselines as baselines, datasets as datasets, io as io
+    from . import evaluation as evaluation, plots as plots
+    from .contrastive.infonce import info_nce as info_nce
+    from .estimators.base import load as load
+    from .estimators.classifier import PosteriorClassifier as PosteriorClassifier
+    from .estimators.dgcl import DGCL as DGCL
+    from .estimators.labels import suggest_labels as suggest_labels
+    from .estimators.scl import SCL as SCL
+    from .estimators.vgcl import VGCL as VGCL
+    from .simplicial.dropout import spectral_dropout as spectral_dropout
+    from .simplicial.hodge import SimplicialComplex as SimplicialComplex
 
 _HOMES = {
     "VGCL": "estimators.vgcl",

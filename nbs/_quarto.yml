@@ -12,6 +12,7 @@ format:
     toc: true
     # MathML needs no script, so equations render offline.
     html-math-method: mathml
+    code-overflow: wrap
     grid:
       body-width: 900px
       sidebar-width: 290px

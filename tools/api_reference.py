@@ -26,7 +26,7 @@ def modules(package: ModuleType) -> list[ModuleType]:
 
 def page_of(module: ModuleType) -> str:
     """The notebook that a module is exported from, as a link from reference/."""
-    header = re.search(r"File to edit: (.+)", inspect.getsource(module))
+    header = re.search(r"File to edit: (.+ipynb)", inspect.getsource(module))
     notebook = (PACKAGE.parent / inspect.getfile(module)).parent / header[1]
     return f"../{notebook.resolve().relative_to(NOTEBOOKS).as_posix()}"
 
@@ -76,7 +76,7 @@ def signature(name: str, thing: Any) -> str:
 
 
 def members(cls: type) -> list[str]:
-    """What a class adds to its libraries' base classes, without the learners' hooks."""
+    """What a class adds to its libraries' base classes."""
     owners = [base for base in cls.__mro__ if is_ours(base)]
     names = dict.fromkeys(n for base in owners for n in vars(base) if n[0] != "_")
     blocks = []
@@ -101,7 +101,12 @@ def entry(name: str, thing: Any, level: int) -> str:
 
 
 def public_names() -> list[str]:
-    blocks = ["Every name here is reached through `import bayes_topo_cl as btcl`."]
+    blocks = [
+        "After `import bayes_topo_cl as btcl`, write `btcl.VGCL` or `btcl.io.read_nodes`. "
+        "A name with two dots needs its own import, as in "
+        "`from bayes_topo_cl.plots.embeddings import plot_embedding`. "
+        "The [index of modules](modules.qmd) lists the building blocks."
+    ]
     for name in bayes_topo_cl.__all__:
         blocks.append(entry(name, getattr(bayes_topo_cl, name), 2))
     for name in sorted(set(dir(bayes_topo_cl)) - set(bayes_topo_cl.__all__)):

@@ -29,21 +29,29 @@ def opening(source: str, path: Path) -> list[NbCell]:
     return [mk_cell(f"---\n{matter}---", "raw"), mk_cell(rest, "markdown")]
 
 
-def shown(cell: NbCell) -> list[NbCell]:
+def shown(cell: NbCell, in_guide: bool) -> list[NbCell]:
     """A code cell as the reader sees it: plumbing folded, definitions with anchors."""
     directives = extract_directives(cell)
     if is_widget(cell.source):
         return [mk_cell(SLIDERS, "markdown")]
     if directives.keys() & {"hide", "default_exp"}:
         return []
+    for output in cell.outputs:
+        # At the sight of HTML output, Quarto would load jQuery from another host.
+        if html := output.get("data", {}).get("text/html"):
+            output["data"] = {"text/markdown": [f"```{{=html}}\n{''.join(html)}\n```"]}
     tree = ast.parse(cell.source).body
     names = [n.name for n in tree if isinstance(n, ast.FunctionDef | ast.ClassDef)]
     public = [name for name in names if not name.startswith("_")]
     only_imports = all(isinstance(n, ast.Import | ast.ImportFrom) for n in tree)
-    # A guide's imports are part of what it teaches, so only exported ones fold.
-    if "export" in directives:
+    # A guide's imports are part of what it teaches.
+    if "export" in directives or (only_imports and not in_guide):
         label = ", ".join(f"`{name}`" for name in public or names)
-        summary = "Imports" if only_imports else f"Source {label and 'of'} {label}"
+        summary = f"Source of {label}" if label else "Constants"
+        if only_imports:
+            summary = (
+                "Imports" if "export" in directives else "Imports for the examples"
+            )
         cell.source = f"#| code-fold: true\n#| code-summary: {summary}\n{cell.source}"
     if directives.keys() & {"export", "exports"} and public:
         return [mk_cell("".join(f"[]{{#{name}}}" for name in public), "markdown"), cell]
@@ -54,8 +62,9 @@ def stage(path: Path) -> None:
     notebook = read_nb(path)
     first, *others = notebook.cells
     cells = opening(first.source, path)
+    in_guide = path.parent.name == "guides" or path == NOTEBOOKS / "index.ipynb"
     for cell in others:
-        cells += shown(cell) if cell.cell_type == "code" else [cell]
+        cells += shown(cell, in_guide) if cell.cell_type == "code" else [cell]
     notebook.cells = cells
     write_nb(notebook, STAGE / path.relative_to(NOTEBOOKS))
 

@@ -8,8 +8,8 @@ import venv
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from common import PACKAGE, ROOT
-
+# Nothing is taken from common.py, so that a release needs no development tools.
+ROOT = Path(__file__).resolve().parents[1]
 USER_ENV = {
     name: value
     for name, value in os.environ.items()
@@ -43,7 +43,7 @@ def check(source: str, folder: Path, pins: list[str]) -> None:
             if not Path(output, "demo", name).stat().st_size:
                 raise SystemExit(f"btcl demo left {name} empty")
     # The next source finds no trace of this one, but need not unpack torch again.
-    run("pip", "uninstall", "--quiet", "--yes", PACKAGE.name)
+    run("pip", "uninstall", "--quiet", "--yes", "bayes_topo_cl")
 
 
 def main() -> None:

@@ -118,6 +118,7 @@ def main() -> None:
     pictures = sum(len(found["pictures"]) for found in pages.values())
     if not (equations and pictures):
         faults.append("the site shows no equation, or no picture")
+    faults = sorted(set(faults))
     print(*faults, sep="\n")
     print(f"Site: {len(pages)} pages, {equations} formulas, {pictures} pictures")
     sys.exit(f"Faults in the site: {len(faults)}" if faults else 0)

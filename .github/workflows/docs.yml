@@ -17,7 +17,9 @@ jobs:
           cache: pip
           cache-dependency-path: constraints.txt
       - uses: quarto-dev/quarto-actions/setup@v2
-      - run: make docs
+        with:
+          version: 1.9.38
+      - run: make check-site
       - uses: actions/upload-pages-artifact@v3
         with:
           path: _docs
