@@ -7,6 +7,7 @@ __all__ = ['DGCL']
 
 # %% ../../nbs/estimators/dgcl.ipynb #c543be4c
 from dataclasses import replace
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -18,11 +19,8 @@ from torch import Tensor
 from ..contrastive.infonce import MIN_TEMPERATURE
 from ..contrastive.weights import Prior
 from .base import Learner
-from bayes_topo_cl.estimators.collections import (
-    feature_widths,
-    learn_collection,
-    pack_collection,
-)
+from .collections import feature_widths
+from .streams import Stream, survey
 from ..graph.batches import Graphs
 from ..graph.census import Columns, sort_columns
 from ..graph.default import FULL_WIDTH, SHARES, Census, CensusModel
@@ -46,11 +44,13 @@ _PUBLISHED: dict[str, Any] = {
     "prior": Prior(std=0.1, kl_weight=1e-3, target_std=0.01),
     "mean_draws": 100,
 }
-_DEGREE_BINS = 32
+_DEGREE_BINS, _BATCH_GRAPHS, _BATCH_NODES = 32, 128, 2**18
 
 
-def _with_degrees(graphs: Graphs, highest: int) -> Graphs:
+def _with_degrees(graphs: Graphs, highest: int | None) -> Graphs:
     """Degrees as features: one-hot up to `highest`, and a logarithm for those above."""
+    if highest is None:
+        return graphs
     x = graphs.x.new_zeros(len(graphs.x), highest + 2)
     x.scatter_(1, graphs.degrees.clamp(max=highest)[:, None], 1.0)
     x[:, -1] = graphs.degrees.log1p()
@@ -79,7 +79,7 @@ class _Parameters(Learner):
         temperature: float = 0.2,
         negatives: int | None = None,
         epochs: int = 20,
-        batch_size: int = 128,
+        batch_size: int | None = None,
         batches_per_epoch: int | None = 1,
         learning_rate: float = 0.02,
         weight_decay: float = 0.0,
@@ -115,31 +115,35 @@ class _Parameters(Learner):
         _check_names(self.views, "views", VIEWS)
         check_scalar(self.view_rate, "view_rate", Real, min_val=0, max_val=1)
         check_scalar(self.temperature, "temperature", Real, min_val=MIN_TEMPERATURE)
-        check_scalar(self.batch_size, "batch_size", Integral, min_val=2)
         for name in ("n_layers", "hidden"):
             check_scalar(getattr(self, name), name, Integral, min_val=1)
-        for name in ("negatives", "batches_per_epoch"):
+        for name, least in [
+            ("negatives", 1),
+            ("batches_per_epoch", 1),
+            ("batch_size", 2),
+        ]:
             if getattr(self, name) is not None:
-                check_scalar(getattr(self, name), name, Integral, min_val=1)
+                check_scalar(getattr(self, name), name, Integral, min_val=least)
 
 # %% ../../nbs/estimators/dgcl.ipynb #c7ca1b26
 class _Recipes(_Parameters):
     def _describe(self, data: Any, **context: Any) -> dict[str, Any]:
         self._check_parameters()
-        graphs, rules = learn_collection(data, self.edge_features)
+        graphs, rules = survey(data, self.edge_features)
+        fitting = _BATCH_NODES * len(graphs) // int(graphs.work.sum())
         spec: dict[str, Any] = {"rules": rules}
+        spec["batch_size"] = int(self.batch_size or np.clip(fitting, 2, _BATCH_GRAPHS))
         if self.encoder == "census":
             spec["columns"] = [list(sort_columns(x)) for x in (graphs.x, graphs.edge_x)]
         elif rules["x"] is None:
             spec["highest_degree"] = min(int(graphs.degrees.max()), _DEGREE_BINS - 1)
         return spec
 
-    def _prepare(self, data: Any, **context: Any) -> Graphs:
+    def _prepare(self, data: Any, **context: Any) -> Graphs | Stream:
         if context:
             raise TypeError(f"DGCL takes no argument {next(iter(context))!r}")
-        graphs = pack_collection(data, self.spec_["rules"])
-        highest = self.spec_.get("highest_degree")
-        return graphs if highest is None else _with_degrees(graphs, highest)
+        finish = partial(_with_degrees, highest=self.spec_.get("highest_degree"))
+        return Stream.open(data, self.spec_["rules"], finish)
 
     def _census(self) -> Census:
         nodes, edges = (Columns(*columns) for columns in self.spec_["columns"])
@@ -167,7 +171,7 @@ class _Recipes(_Parameters):
             "negatives": self.negatives,
             "view_rate": self.view_rate,
             "view_kinds": self.views,
-            "batch_size": self.batch_size,
+            "batch_size": self.spec_["batch_size"],
             "batches_per_epoch": self.batches_per_epoch,
         }
         if self.encoder == "census":

@@ -12,7 +12,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor, nn
@@ -21,12 +20,12 @@ from ..contrastive.infonce import unit_rows
 from ..contrastive.randomness import scramble
 from bayes_topo_cl.graph.batches import (
     Graphs,
+    Tally,
     colourings,
-    count_colours,
     hash_rows,
-    number_colours,
+    tally,
 )
-from .sparse import SparseMatrix
+from .sparse import CompressedRows
 
 # %% ../../nbs/18_graph_census.ipynb #a5ce2a73
 class Columns(NamedTuple):
@@ -49,48 +48,42 @@ def sort_columns(x: Tensor) -> Columns:
     return Columns(kinds.nonzero()[:, 0].tolist(), measured.nonzero()[:, 0].tolist())
 
 # %% ../../nbs/18_graph_census.ipynb #c356d4f5
-def pattern_counts(graphs: Graphs, rounds: int) -> tuple[sparse.csr_array, Tensor]:
+def _count(graphs: Graphs, owners: Tensor, colours: Tensor) -> tuple[Tally, Tensor]:
+    distinct, numbers = colours.unique(return_inverse=True)
+    return tally(owners, numbers, (len(graphs), len(distinct))), distinct
+
+
+def pattern_counts(graphs: Graphs, rounds: int) -> tuple[Tally, Tensor]:
     """Counts of the colours of all rounds, one column each, and those colours."""
-    colours = torch.cat(
-        [scramble(c, step) for step, c in enumerate(colourings(graphs, rounds))]
-    )
-    numbers, examples = number_colours(colours)
-    owners = graphs.owner.repeat(rounds + 1)
-    return count_colours(owners, numbers, len(graphs)), colours[examples]
+    colours = [scramble(c, step) for step, c in enumerate(colourings(graphs, rounds))]
+    return _count(graphs, graphs.owner.repeat(rounds + 1), torch.cat(colours))
 
 # %% ../../nbs/18_graph_census.ipynb #16b2c1b1
-def _matrix(arcs: Tensor, values: Tensor, n: int) -> sparse.csr_array:
-    return sparse.csr_array((values.cpu().numpy(), tuple(arcs.cpu().numpy())), (n, n))
-
-
 def triangles(graphs: Graphs) -> Tensor:
     """The number of triangles at each node."""
     low, high = edges = graphs.edges
     arcs = torch.where(
         graphs.degrees[low] <= graphs.degrees[high], edges, edges.flip(0)
     )
-    up = _matrix(arcs, torch.ones(len(low)), len(graphs.x))
+    # On the host, because torch has no stable product of two sparse matrices.
+    ones, places = torch.ones_like(low).cpu().numpy(), tuple(arcs.cpu().numpy())
+    up = sparse.csr_array((ones, places), (len(graphs.x),) * 2)
     first_to_last, middle_to_last = (up @ up) * up, (up.T @ up) * up
     found = first_to_last.sum(1) + first_to_last.sum(0) + middle_to_last.sum(1)
     return graphs.x.new_tensor(found)
 
 
-def edge_pattern_counts(
-    graphs: Graphs, n_triangles: Tensor
-) -> tuple[sparse.csr_array, Tensor]:
+def edge_pattern_counts(graphs: Graphs, n_triangles: Tensor) -> tuple[Tally, Tensor]:
     """Counts of the colours of edges, one column each, and those colours."""
-    kinds = scramble(hash_rows(graphs.x)).take(graphs.edges).sum(0) + hash_rows(
-        graphs.edge_x
-    )
-    places = (
-        scramble(scramble(graphs.degrees) + n_triangles.long())
-        .take(graphs.edges)
-        .sum(0)
-    )
-    colours = scramble(torch.cat([kinds, places]))
-    numbers, examples = number_colours(colours)
+
+    def both_ends(names: Tensor) -> Tensor:
+        return scramble(names).take(graphs.edges).sum(0)
+
+    kinds = both_ends(hash_rows(graphs.x)) + hash_rows(graphs.edge_x)
+    places = both_ends(scramble(graphs.degrees) + n_triangles.long())
     owners = graphs.owner.take(graphs.edges[0]).repeat(2)
-    return count_colours(owners, numbers, len(graphs)) * 0.5, colours[examples]
+    found, colours = _count(graphs, owners, scramble(torch.cat([kinds, places])))
+    return found._replace(counts=found.counts / 2), colours
 
 # %% ../../nbs/18_graph_census.ipynb #78b053c5
 class Patterns(nn.Module):
@@ -105,38 +98,39 @@ class Patterns(nn.Module):
         self.register_buffer("vocabulary", torch.full((width // 2 + 1,), 2**63 - 1))
         self.register_buffer("n_words", torch.tensor(0))
 
-    def _counts(self, graphs: Graphs) -> tuple[sparse.coo_array, Tensor]:
+    def _counts(self, graphs: Graphs) -> list[tuple[Tally, Tensor]]:
         x, edge_x = graphs.x[:, self.kinds[0]], graphs.edge_x[:, self.kinds[1]]
         kinds = replace(graphs, x=x, edge_x=edge_x)
-        of_nodes = pattern_counts(kinds, self.rounds)
         of_edges = edge_pattern_counts(kinds, graphs.memo(triangles))
-        counts, colours = zip(of_nodes, of_edges, strict=True)
-        return sparse.hstack(counts, "csr").tocoo(), torch.cat(colours)
+        return [pattern_counts(kinds, self.rounds), of_edges]
 
     def fit(self, graphs: Graphs) -> None:
-        counts, colours = self._counts(graphs)
-        holders = colours.new_tensor(np.bincount(counts.col))
+        counted = (pair for pack in graphs.in_order() for pair in self._counts(pack))
+        held = torch.cat([colours[found.columns] for found, colours in counted])
+        colours, holders = held.unique(return_counts=True)
         # Ties go by colour, so the order of the nodes plays no part.
-        order = colours.argsort()
-        order = order[holders[order].argsort(descending=True, stable=True)]
+        order = holders.argsort(descending=True, stable=True)
         common = order[holders[order] > 1][: len(self.vocabulary) - 1]
         self.vocabulary[: len(common)] = colours[common].sort().values
         self.n_words.fill_(len(common))
 
-    def forward(self, graphs: Graphs) -> Tensor:
-        counts, colours = self._counts(graphs)
+    def _places(self, colours: Tensor) -> tuple[Tensor, Tensor]:
+        """Four coordinates for each colour, and the weight that it has in each."""
         word = torch.searchsorted(self.vocabulary, colours)[:, None]
         is_word = self.vocabulary[word] == colours[:, None]
         bits = scramble(colours[:, None] + torch.arange(4, device=colours.device)) >> 16
         slots = self.n_words + (bits >> 1) % (self.width - self.n_words)
-        slots = torch.where(is_word, word, slots)
-        weights = torch.where(is_word, 0.25, (bits & 1) - 0.5)
+        return word.where(is_word, slots), ((bits & 1) - 0.5).masked_fill(is_word, 0.25)
 
-        graph, colour = colours.new_tensor(counts.row), colours.new_tensor(counts.col)
-        values = weights.new_tensor(counts.data).sqrt()[:, None] * weights[colour]
-        places = graph[:, None] * self.width + slots[colour]
-        total = values.new_zeros(len(graphs) * self.width)
-        total.index_add_(0, places.flatten(), values.flatten())
+    def forward(self, graphs: Graphs) -> Tensor:
+        total = graphs.x.new_zeros(len(graphs) * self.width)
+        for (graph, colour, counts, _), colours in self._counts(graphs):
+            slots, weights = (v.index_select(0, colour) for v in self._places(colours))
+            places, values = (
+                graph[:, None] * self.width + slots,
+                counts.sqrt()[:, None] * weights,
+            )
+            total.index_add_(0, places.flatten(), values.flatten())
         return unit_rows(total.view(len(graphs), self.width))
 
 # %% ../../nbs/18_graph_census.ipynb #e1b39f5c
@@ -153,15 +147,15 @@ class Size(nn.Module):
         return torch.stack([n, m, (m - n + 1).clamp(min=0)], 1).float().log1p()
 
 # %% ../../nbs/18_graph_census.ipynb #73fa9c45
-def _adjacency(graphs: Graphs) -> SparseMatrix:
-    matrix = _matrix(graphs.arcs, torch.ones(graphs.arcs.shape[1]), len(graphs.x))
-    return SparseMatrix.from_scipy(matrix, symmetric=True).to(graphs.x.device)
+def _adjacency(graphs: Graphs) -> CompressedRows:
+    source, target = graphs.arcs
+    return tally(target, source, (len(graphs.x), len(graphs.x))).by_row()
 
 
 def _with_walks(graphs: Graphs, values: Tensor) -> Tensor:
     adjacency, degrees = graphs.memo(_adjacency), graphs.degrees.clamp(min=1)[:, None]
-    one_step = adjacency @ values / degrees
-    return torch.cat([values, one_step, adjacency @ one_step / degrees], 1)
+    one_step = adjacency.times(values) / degrees
+    return torch.cat([values, one_step, adjacency.times(one_step) / degrees], 1)
 
 
 def node_shapes(graphs: Graphs) -> Tensor:
@@ -197,11 +191,18 @@ class Waves(nn.Module):
         self.register_buffer("phases", 2 * math.pi * torch.rand(width))
 
     def fit(self, graphs: Graphs) -> None:
-        spread = self.describe(graphs).std(0, correction=0)
-        self.frequencies /= spread.clamp(min=0.2)[:, None]
+        points = torch.cat([self.describe(pack) for pack in graphs.in_order()])
+        self.frequencies /= points.std(0, correction=0).clamp(min=0.2)[:, None]
 
     def forward(self, graphs: Graphs) -> Tensor:
-        waves = self.phases.addmm(self.describe(graphs), self.frequencies).cos_()
-        return graphs.sum_nodes(waves) / (
-            graphs.sizes[:, None] * math.sqrt(self.width / 2)
+        points, total = (
+            self.describe(graphs),
+            graphs.x.new_zeros(len(graphs), self.width),
         )
+        for block, owner in zip(
+            points.split(2**13), graphs.owner.split(2**13), strict=True
+        ):
+            total.index_add_(
+                0, owner, self.phases.addmm(block, self.frequencies).cos_()
+            )
+        return total / (graphs.sizes[:, None] * math.sqrt(self.width / 2))

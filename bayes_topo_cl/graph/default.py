@@ -65,7 +65,11 @@ class Census(nn.Module):
             self.register_buffer(name, torch.ones(sum(self.widths)))
 
     def survey(self, graphs: Graphs) -> Tensor:
-        return torch.cat([part(graphs) for part in self.parts.values()], 1)
+        """The entries before any gain, a few graphs at a time to bound the memory."""
+        parts = self.parts.values()
+        return torch.cat(
+            [torch.cat([f(g) for f in parts], 1) for g in graphs.in_order()]
+        )
 
     def forward(self, graphs: Graphs) -> Tensor:
         return (graphs.memo(self.survey) - self.mean) * (self.scale * (1 + self.gains))
@@ -86,12 +90,6 @@ class Census(nn.Module):
             scale.fill_((SHARES[name] / total / (variance.sum() + _FLOOR)).sqrt())
 
 # %% ../../nbs/18a_graph_default.ipynb #11804afb
-def _sample(graphs: Graphs) -> Graphs:
-    """Up to 2,048 graphs or, if they are large, about 250,000 nodes; chosen by content."""
-    order = graphs.keys.argsort(stable=True)[:2048]
-    return graphs[order[: max(16, int((graphs.sizes[order].cumsum(0) < 2**18).sum()))]]
-
-
 class CensusModel(FactorModel):
     """`FactorModel` on a `Census`, reduced to `n_components` if that is narrower."""
 
@@ -104,12 +102,12 @@ class CensusModel(FactorModel):
         self.register_buffer("axes", axes)
 
     def initialise(self, items: Graphs, generator: Generator) -> None:
-        self.encoder.fit(_sample(items))
+        self.encoder.fit(items.sample())
 
     def finalise(self, items: Graphs) -> None:
         self.encoder.balance()
         if self.axes is not None:
-            z = self.encoder(_sample(items))
+            z = self.encoder(items.sample())
             few = len(z) < self.axes.shape[1]
             axes = torch.linalg.svd(z, full_matrices=few).Vh[: self.axes.shape[1]]
             signs = axes.gather(1, axes.abs().argmax(1, keepdim=True)).sign()
