@@ -15,7 +15,7 @@ import bayes_topo_cl as btcl
 from bayes_topo_cl.contrastive.infonce import unit_rows
 from bayes_topo_cl.graph.dgcl import FactorModel, log_factor_likelihood
 from bayes_topo_cl.graph.disentanglement import correlation_map, disentanglement
-from bayes_topo_cl.graph.views import mask_attributes, perturb_edges
+from bayes_topo_cl.graph.views import random_view
 
 
 def equal_channels(model, z, z_view, generator):
@@ -34,8 +34,10 @@ def penalised(model, z, z_view, generator, elbo=FactorModel.pair_loss):
 
 def own_views(model, graphs, generator):
     """One channel's view keeps only the size, one the wiring, one the colours."""
-    wiring = mask_attributes(graphs, 1.0, generator)
-    size, colours = (perturb_edges(g, 1.0, generator) for g in (wiring, graphs))
+    wiring = random_view(graphs, 1.0, generator, ["attributes"])
+    size, colours = (
+        random_view(g, 1.0, generator, ["edges"]) for g in (wiring, graphs)
+    )
     z, *views = model.encoder(graphs.join(size, wiring, colours)).chunk(4)
     z_view = torch.cat([model.split(view)[k] for k, view in enumerate(views)], 1)
     return model.pair_loss(z, z_view, generator)

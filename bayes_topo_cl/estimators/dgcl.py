@@ -35,7 +35,7 @@ _PUBLISHED: dict[str, Any] = {
     "encoder": "gin",
     "factors": 8,
     "n_layers": 2,
-    "views": tuple(VIEWS),
+    "views": VIEWS,
     "view_rate": 0.2,
     "epochs": 10,
     "batches_per_epoch": None,

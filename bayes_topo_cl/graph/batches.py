@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from ..contrastive.randomness import scramble
 from .sparse import CompressedRows, SparseMatrix
@@ -121,22 +122,6 @@ class _Selection(_Layout):
         x = self.x.index_select(0, ranges(starts, sizes))
         return type(self)(x, edges, self.edge_x[links], sizes, self.keys[chosen])
 
-    def split(self, lengths: list[int]) -> list[Self]:
-        """Consecutive packs with these numbers of graphs, without copying features."""
-        cuts = list(accumulate(lengths, initial=0))
-        nodes = list(accumulate(self.sizes.tolist(), initial=0))
-        links = list(accumulate(self.edge_counts.tolist(), initial=0))
-        return [
-            type(self)(
-                self.x[nodes[a] : nodes[b]],
-                self.edges[:, links[a] : links[b]] - nodes[a],
-                self.edge_x[links[a] : links[b]],
-                self.sizes[a:b],
-                self.keys[a:b],
-            )
-            for a, b in pairwise(cuts)
-        ]
-
     def join(self, *others: Self) -> Self:
         """These graphs, followed by the others."""
         packs = [self, *others]
@@ -148,12 +133,14 @@ class _Selection(_Layout):
         )
         return type(self)(x, torch.cat(edges, 1), edge_x, sizes, keys)
 
-    def keep_nodes(self, kept: Tensor) -> Self:
-        """The subgraphs on the nodes where the mask `kept` is true."""
-        nodes = kept.nonzero()[:, 0]
-        links = torch.logical_and(*kept.take(self.edges)).nonzero()[:, 0]
-        edges = kept.cumsum(0).take(self.edges.gather(1, links.expand(2, -1))) - 1
-        x, sizes = self.x.index_select(0, nodes), self.sum_nodes(kept.long())
+    def keep_nodes(self, kept: Tensor, without: Tensor) -> Self:
+        """The subgraphs on the nodes where the mask `kept` is true, `without` some edges."""
+        nodes, inside = kept.nonzero()[:, 0], torch.logical_and(*kept.take(self.edges))
+        links = inside.index_fill_(0, without, False).nonzero()[:, 0]
+        before = pad(kept.cumsum(0), (1, 0))
+        edges = before.take(self.edges.gather(1, links.expand(2, -1)))
+        x = self.x.index_select(0, nodes)
+        sizes = before.take(self.starts + self.sizes) - before.take(self.starts)
         return type(self)(x, edges, self.edge_x[links], sizes, self.keys)
 
     def to(self, device: torch.device | str) -> Self:

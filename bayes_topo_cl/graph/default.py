@@ -58,8 +58,9 @@ class Census(nn.Module):
         rounds: int = 3,
     ) -> None:
         super().__init__()
-        self.parts: Any = nn.ModuleDict(_parts(names, width, rounds, nodes, edges))
-        self.widths: list[int] = [part.width for part in self.parts.values()]
+        parts = _parts(names, width, rounds, nodes, edges)
+        self.parts: Any = nn.ModuleDict(parts)
+        self.widths: list[int] = [part.width for part in parts.values()]
         self.gains = nn.Parameter(torch.zeros(sum(self.widths)))
         for name in ("mean", "variance", "scale"):
             self.register_buffer(name, torch.ones(sum(self.widths)))

@@ -68,7 +68,7 @@ class FactorModel(Contrastive[Graphs]):
         temperature: float = 0.2,
         negatives: int | None = None,
         view_rate: float = 0.2,
-        view_kinds: Sequence[str] = tuple(VIEWS),
+        view_kinds: Sequence[str] = VIEWS,
         batch_size: int = 128,
         batches_per_epoch: int | None = None,
     ) -> None:
@@ -118,15 +118,8 @@ class FactorModel(Contrastive[Graphs]):
         self, items: Graphs, generator: Generator | None = None
     ) -> Iterator[Graphs]:
         if generator is None:
-            # Embedding needs no negatives, so these batches only have to fit the cache.
-            work = (items.sizes + items.edge_counts // 4).cumsum(0) // 2**15
-            order = torch.arange(len(items), device=work.device)
-            parts = order.split(work.unique(return_counts=True)[1].tolist())
-        else:
-            # Near-equal batches leave no last graph alone, with nothing to contrast.
-            order = torch.randperm(
-                len(items), generator=generator, device=items.x.device
-            )
-            n_batches = math.ceil(len(items) / self.batch_size)
-            parts = order.tensor_split(n_batches)[: self.batches_per_epoch]
-        return (items[part] for part in parts)
+            return items.in_order()
+        # Near-equal batches leave no last graph alone, with nothing to contrast.
+        order = torch.randperm(len(items), generator=generator, device=generator.device)
+        parts = order.tensor_split(math.ceil(len(items) / self.batch_size))
+        return (items[part] for part in parts[: self.batches_per_epoch])

@@ -10,15 +10,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
-from scipy import sparse
 from torch import Tensor, nn
 
 from ..contrastive.processes import total as team_total
 from bayes_topo_cl.graph.batches import (
     Graphs,
     colourings,
-    count_colours,
     number_colours,
+    tally,
 )
 from .sparse import SparseMatrix
 
@@ -37,21 +36,19 @@ class Step(NamedTuple):
 def compress(graphs: Graphs, rounds: int) -> tuple[Tensor, list[Step], SparseMatrix]:
     """The distinct features, each round's step, and each graph's last colour counts."""
     first, *later = map(number_colours, colourings(graphs, rounds))
-    before, steps, device = first[0], [], graphs.x.device
+    (before, distinct), steps = first, []
+    x, n_before = graphs.x[distinct], len(distinct)
     (sources, targets), on_arcs = graphs.arcs, graphs.edge_x.repeat(2, 1)
     for numbers, examples in later:
         arcs = (examples.take(numbers).take(targets) == targets).nonzero()[:, 0]
         own, source = before.take(examples), before.take(sources.take(arcs))
         target, edge_x = numbers.take(targets.take(arcs)), on_arcs[arcs]
-        rows = torch.cat([numbers[examples], target]).cpu().numpy()
-        columns = torch.cat([own, source]).cpu().numpy()
-        ones = torch.ones(len(rows)).numpy()
-        sums = SparseMatrix.from_scipy(sparse.coo_array((ones, (rows, columns))))
-        n_nodes = numbers.bincount().to(graphs.x.dtype)
-        steps.append(Step(own, source, target, edge_x, sums.to(device), n_nodes))
-        before = numbers
-    counts = SparseMatrix.from_scipy(count_colours(graphs.owner, before, len(graphs)))
-    return graphs.x[first[1]], steps, counts.to(device)
+        rows, columns = torch.cat([numbers[examples], target]), torch.cat([own, source])
+        sums = tally(rows, columns, (len(examples), n_before)).matrix()
+        n_nodes = numbers.bincount().to(x.dtype)
+        steps.append(Step(own, source, target, edge_x, sums, n_nodes))
+        before, n_before = numbers, len(examples)
+    return x, steps, tally(graphs.owner, before, (len(graphs), n_before)).matrix()
 
 # %% ../../nbs/14b_graph_networks.ipynb #2e3ffed6
 class NodeNorm(nn.Module):

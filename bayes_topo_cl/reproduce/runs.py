@@ -30,6 +30,7 @@ EXPERIMENTS: dict[str, tuple[str, str]] = {
     "figure13": ("flows.figure13", "two trajectories on a map with two holes"),
     "figure14": ("flows.figure14", "Hodge distances under both kinds of dropout"),
     "figure15": ("flows.figure15", "SCL and SSCL over the drop rates"),
+    "dgcl": ("graphs.dgcl", "DGCL, GraphCL and the baselines on eight TU collections"),
 }
 
 
