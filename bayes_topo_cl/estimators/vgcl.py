@@ -27,7 +27,8 @@ from bayes_topo_cl.graph.features import (
     structural_features,
 )
 from ..graph.filters import Graph
-from ..graph.vgcl import NodeContrast, published_parts
+from ..graph.sampling import SampledContrast
+from ..graph.vgcl import published_parts
 
 # %% ../../nbs/estimators/vgcl.ipynb #36341c5e
 _DEFAULT_PRIOR = Prior(initial_std=0.01, target_std=0.01)
@@ -111,7 +112,7 @@ class VGCL(_NodeInput):
         posterior: str = "vgcl",
         prior: Prior = _DEFAULT_PRIOR,
         weight_samples: int = 1,
-        mean_draws: int = 8,
+        mean_draws: int = 2,
         negatives: int | None = 128,
         temperature: float = 1.0,
         noise: float = 2.0,
@@ -159,7 +160,7 @@ class VGCL(_NodeInput):
             _two_rates(self.edge_drop, "edge_drop"),
             _two_rates(self.feature_drop, "feature_drop"),
         )
-        return NodeContrast(
+        return SampledContrast(
             *published_parts(self.spec_["n_features"], self.n_components), *rates, *loss
         )
 
