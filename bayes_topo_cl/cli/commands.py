@@ -154,6 +154,13 @@ def _decompose(flows: Flows, draft: Path) -> list[Section]:
     return hodge_sections(flows, tables)
 
 # %% ../../nbs/toolkit/cli/commands.ipynb #4c9ce193
+def _without_folders(lines: list[str], paths: list[Path]) -> list[str]:
+    """A report is passed on, and should not show where its author keeps files."""
+    for path in paths:
+        lines = [line.replace(f"{path}:", f"{path.resolve().name}:") for line in lines]
+    return lines
+
+
 def run(options: Namespace) -> None:
     """Carry out `btcl nodes`, `flows`, `tracks` or `graphs`."""
     if os.environ.get("TORCHELASTIC_RUN_ID") and os.environ["RANK"] != "0":
@@ -169,7 +176,7 @@ def run(options: Namespace) -> None:
         model = options.model and btcl.load(options.model, options.device)
         items = _read(options, model)
         say(*items.notes)
-        found = [Section("Input", "", [notes(items.notes)])]
+        found = [Section("Input", "", [notes(_without_folders(items.notes, inputs))])]
         if isinstance(items, Flows) and options.command == "flows":
             found += _decompose(items, draft)
         if model is not None or len(items.ids) > 1:

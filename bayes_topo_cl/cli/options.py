@@ -86,7 +86,9 @@ _READING: dict[str, dict[str, Any]] = {
         "help": "read this feature as categories; may be repeated",
     },
     "id-column": _column("ids in the features and labels"),
-    "label-column": _column("labels"),
+    "label-column": _column(
+        "labels; without --labels, in the features or else in FILE"
+    ),
     "header": {
         "action": BooleanOptionalAction,
         "help": "whether FILE has a row of column names",
@@ -98,6 +100,10 @@ _READING: dict[str, dict[str, Any]] = {
     "encoding": {
         "metavar": "NAME",
         "help": "text encoding, such as cp1252 (default: utf-8)",
+    },
+    "skip-incomplete": {
+        "action": "store_true",
+        "help": "leave out rows with an empty id or value, and count them",
     },
     "decimal": {"choices": ["point", "comma"], "help": "the decimal mark"},
     "dates": {
@@ -129,7 +135,9 @@ _COMMANDS = {
         "features labels graph source target categorical",
     ),
 }
-_EVERY_READER = "id-column label-column header separator encoding decimal dates"
+_EVERY_READER = (
+    "id-column label-column header separator encoding decimal dates skip-incomplete"
+)
 _FIXED_BY_MODEL = (
     "epochs",
     "dimensions",

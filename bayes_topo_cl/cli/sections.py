@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..io.ids import as_text
 from ..io.items import STILL, Items
 from ..io.networks import Flows, HodgeTables
 from bayes_topo_cl.io.report import (
@@ -23,9 +24,9 @@ from bayes_topo_cl.io.report import (
     listing,
     picture,
 )
-from ..io.tables import as_text
 from ..plots.embeddings import embedding_map, plot_history
 from ..plots.flows import plot_flow
+from ..simplicial.hodge import SimplicialComplex
 
 # %% ../../nbs/toolkit/cli/sections.ipynb #2c92e55a
 def findings_of(model: Any, items: Items) -> pd.DataFrame:
@@ -121,8 +122,30 @@ def training_section(model: Any, title: str = "Model") -> Section:
     )
 
 # %% ../../nbs/toolkit/cli/sections.ipynb #cc7d8c9e
+_STRONGEST = 20
+
+
+def _plot_strongest(flows: Flows, flow: np.ndarray, ax: Any) -> None:
+    strongest = np.argsort(-np.abs(flow), kind="stable")[:_STRONGEST]
+    pairs = flows.nodes.to_numpy()[flows.edges[strongest]]
+    plot_flow(SimplicialComplex(pairs, None), flow[strongest], ax)
+
+
 def flow_pictures(flows: Flows, values: dict[str, np.ndarray]) -> list[Block]:
     """A picture of each flow in `values`, under its name."""
+    n_edges = len(flows.edges)
+    # With no map to draw it on, a dense or a large network is only a ball of lines.
+    if flows.complex.positions is None and n_edges > min(
+        max(3 * len(flows.nodes), 50), 10_000
+    ):
+        return [
+            picture(
+                partial(_plot_strongest, flows, flow),
+                f"{name}: the {_STRONGEST} strongest of {n_edges:,} edges",
+                4.2,
+            )
+            for name, flow in values.items()
+        ]
     return [
         picture(partial(plot_flow, flows.complex, flow), name, 4.2)
         for name, flow in values.items()

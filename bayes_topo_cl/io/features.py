@@ -13,8 +13,9 @@ import pandas as pd
 
 from ..estimators.features import ColumnEncoding
 from .columns import plain
+from .ids import as_text
 from .items import Items, examples
-from .tables import Table, as_text
+from .tables import Table
 from .text import InputError
 
 # %% ../../nbs/toolkit/io/features.ipynb #04afadba

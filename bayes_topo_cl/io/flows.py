@@ -13,10 +13,11 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from .columns import NODE, SOURCE, TARGET, Meaning
+from .columns import NODE, SOURCE, TARGET, Meaning, plain
+from .ids import as_text
 from .items import SideSource, attach_labels, read_side_table
 from .networks import Flows, net_flows
-from .tables import Source, Table, as_text, read_table
+from .tables import Source, Table, read_table
 from .text import Dialect, InputError, TextFile
 
 # %% ../../nbs/toolkit/io/flows.ipynb #6ee7d461
@@ -26,9 +27,10 @@ VALUE = Meaning(
     False,
     False,
 )
+_NAMES = "sample sampleid flowid scenario"
 SAMPLE = Meaning(
     "sample",
-    "sample sampleid flowid scenario snapshot period date day week month year hour timestamp "
+    f"{_NAMES} snapshot period date day week month year hour timestamp "
     "datetime starttime startedat startdate time timestep step t",
     False,
 )
@@ -81,13 +83,24 @@ def _samples(
     column = table.columns["sample"]
     (codes,), ids = table.ids("sample")
     if period is None:
-        if len(ids) <= max(len(table) / 2, 1):
+        # A whole number may be a name, unless the column says that it is a time.
+        is_named = plain(column) in _NAMES.split()
+        when = table.time_readings(column)[0]
+        is_time = np.isnat(when).mean() < 0.5 and not is_named
+        are_many = len(ids) > max(len(table) / 2, 1)
+        if not is_time:
+            if are_many and not is_chosen and column.casefold() in ("time", "t"):
+                del table.columns["sample"]  # a travel time, different in every row
+                return single
             return codes, ids, None
-        if np.isnat(table.time_readings(column)[0]).mean() > 0.5:
-            if is_chosen or column.casefold() not in ("time", "t"):
+        are_trips = (
+            "value" not in table.columns and (when != when.astype("M8[h]")).any()
+        )
+        if not (are_many or are_trips):
+            if np.isnat(when).any():
                 return codes, ids, None
-            del table.columns["sample"]  # a travel time, different in every row
-            return single
+            _, first, numbers = np.unique(when, return_index=True, return_inverse=True)
+            return numbers, ids[codes[first]], None
     times = pd.DatetimeIndex(table.times(column))
     if period is None:
         is_daily = (
@@ -153,7 +166,11 @@ def read_flows(
     written, layout = Dialect(**dialect), layout or {}
     if isinstance(flows, str | Path) and str(flows).lower().endswith("_trips.tntp"):
         flows = _tntp_trips(Path(flows), written)
-    elif isinstance(flows, str | Path) and str(flows).lower().endswith("_net.tntp"):
+    elif (
+        isinstance(flows, str | Path)
+        and str(flows).lower().endswith("_net.tntp")
+        and not value
+    ):
         raise InputError(
             f"{flows}: this lists roads, but no traffic. Pass the _flow.tntp file."
         )
@@ -205,5 +222,7 @@ def read_flows(
         raise InputError(
             f"{table.where}: labels describe flows, and there is only one. Name the column that tells flows apart with --sample."
         )
+    if labels is None and label_column is not None:
+        labels, id_column = flows, table.columns.get("sample")
     attach_labels(result, labels, written, SAMPLE.named(id_column), label_column)
     return result

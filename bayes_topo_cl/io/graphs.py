@@ -17,9 +17,10 @@ import pandas as pd
 
 from .columns import GRAPH, NODE, SOURCE, TARGET
 from .features import feature_frame
+from .ids import as_text, number_ids
 from .items import Items, SideSource, attach_labels, check_overlap
-from .nodes import merge_links
-from .tables import Source, Table, as_text, number_ids, read_table
+from .links import merge_links
+from .tables import Source, Table, read_table
 from .text import Dialect, InputError
 
 if TYPE_CHECKING:
@@ -115,7 +116,7 @@ def _from_tu_folder(folder: Path, layout: dict[str, Any]) -> Graphs:
         raise InputError(
             f"{folder}: a TU folder holds one NAME_A.txt of two columns, and its NAME_graph_indicator.txt."
         )
-    owners, ids = number_ids(indicator.numbers(indicator.others[0]).astype(int))
+    owners, ids = number_ids(indicator.numbers(indicator.others[0]))
     ends = np.stack([links.numbers(name) for name in links.others]).astype(int) - 1
     for name, end in zip(links.others, ends, strict=True):
         links.refuse(
@@ -190,6 +191,8 @@ def read_graphs(
             if features is None
             else read_table(features, [key, NODE], side, "features")
         )
+        if labels is None and label_column is not None:
+            labels, id_column = graphs, table.columns["graph"]
         result, rows = _from_edge_list(table, described, layout or {})
         if described is not None:
             frame = feature_frame(result, described, label_column, categorical)

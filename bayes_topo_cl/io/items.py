@@ -13,8 +13,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from .columns import LABEL, NODE, Meaning
-from .tables import Source, Table, as_text, number_ids, read_table
+from .columns import LABEL, NODE, Meaning, plain
+from .ids import as_text, number_ids
+from .tables import Source, Table, read_table
 from .text import Dialect, InputError
 
 # %% ../../nbs/toolkit/io/items.ipynb #63825524
@@ -101,6 +102,20 @@ def _with_ids(
     )
 
 
+def _column_of_ids(table: Table, known: pd.Index) -> str | None:
+    """The one column that holds the ids, if the column taken for them holds none."""
+
+    def share(name: str) -> float:
+        sample = as_text(table.cells[name].iloc[:200])
+        return sample.unique().isin(known).sum() / len(sample)
+
+    taken = table.columns["id"]
+    if plain(taken) in ("id", "nodeid", "node") or share(taken):
+        return None
+    found = [name for name in table.cells.columns[:20] if share(name) > 0.5]
+    return found[0] if len(found) == 1 else None
+
+
 def read_side_table(
     source: SideSource,
     role: str,
@@ -115,9 +130,11 @@ def read_side_table(
     if isinstance(source, pd.DataFrame) and meanings[0].chosen is None:
         source, key = _with_ids(source, meanings[0], known)
         meanings = [key, *meanings[1:]]
-    table = read_table(
-        source, meanings, replace(dialect, header=None, separator=None), role, known
-    )
+    dialect = replace(dialect, header=None, separator=None)
+    table = read_table(source, meanings, dialect, role, known)
+    if meanings[0].chosen is None and (better := _column_of_ids(table, known)):
+        meanings = [meanings[0].named(better), *meanings[1:]]
+        table = read_table(source, meanings, dialect, role, known)
     (codes,), ids = table.ids("id")
     if len(ids) < len(table):
         name = table.columns["id"]
@@ -172,6 +189,18 @@ def _classes(table: Table) -> pd.Categorical:
     return labels.remove_categories(classes[gaps])
 
 
+def _as_resaved(ids: pd.Index) -> pd.Index:
+    """Ids as they come back from a sheet: 007 as 7, and =a with its guarding apostrophe."""
+    saved = ids.to_numpy(object, copy=True)
+    for place in np.flatnonzero([name[:1] in "0-=+@" for name in saved]):
+        name = saved[place]
+        if name.isdecimal():
+            saved[place] = name.lstrip("0") or "0"
+        elif name[:1] != "0":
+            saved[place] = f"'{name}"
+    return pd.Index(saved, object)
+
+
 def attach_labels(
     items: Items,
     source: SideSource | None,
@@ -181,20 +210,29 @@ def attach_labels(
 ) -> str | None:
     """Read labels into `items`, and return the name of the column that held them."""
     if source is None:
+        if column is not None:
+            raise InputError(
+                f"No table to take the labels {column!r} from: pass --labels."
+            )
         return None
     known = as_text(items.ids)
-    # Our own tables put an apostrophe before an id that a spreadsheet would run.
-    guarded = ("'" + known).where(known.str.match("[-=+@]"), known)
+    resaved = _as_resaved(known)
     meanings = [
         replace(key, name="id", usual=f"id {key.usual}", required=True),
         LABEL.named(column),
         Meaning("suggested", "suggested", required=False),
     ]
     table, ids = read_side_table(
-        source, "labels", meanings, dialect, known.union(guarded, sort=False)
+        source, "labels", meanings, dialect, known.union(resaved, sort=False)
     )
     rows = as_text(ids).get_indexer(known)
-    rows = np.where(rows < 0, as_text(ids).get_indexer(guarded), rows)
+    is_changed = (rows < 0) & ~resaved.duplicated(keep=False)
+    rows[is_changed] = as_text(ids).get_indexer(resaved[is_changed])
+    if (found := is_changed & (rows >= 0)).any():
+        items.count(
+            f"Labels matched to an id as a spreadsheet saves it ({examples(known[found])})",
+            found.sum(),
+        )
     if (rows < 0).all():
         check_overlap(table, ids, known)
     items.labels = (

@@ -76,9 +76,15 @@ class Flows(Items):
 
         filling = "cliques" if self.triangles else None
         pairs = self.nodes.to_numpy()[self.edges]
-        return SimplicialComplex(
-            pairs, filling, nodes=self.nodes.tolist(), positions=self.positions
-        )
+        try:
+            return SimplicialComplex(
+                pairs, filling, nodes=self.nodes.tolist(), positions=self.positions
+            )
+        except ValueError as error:
+            cause = str(error).partition(": pass the triangles")
+            raise InputError(
+                cause[0] + ". Pass --no-triangles." * bool(cause[1])
+            ) from None
 
     def describe_network(self, where: str) -> None:
         """Check the size, and note what deserves caution."""

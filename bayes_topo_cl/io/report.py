@@ -40,22 +40,29 @@ def notes(lines: Sequence[str]) -> Block:
     return {"kind": "notes", "lines": lines}
 
 
+def _shown(column: pd.Series) -> list[str]:
+    """Cells as text. Numbers get three digits, or as many as tell them apart."""
+    if column.dtype.kind != "f" or not (largest := column.abs().max()) > 0:
+        return [
+            "" if cell is pd.NA or cell is None or cell != cell else str(cell)[:200]
+            for cell in column
+        ]
+    spread = column.max() - column.min() or largest
+    digits = int(np.clip(np.log10(largest / spread) + 2.5, 3, 9))
+    return [
+        ""
+        if np.isnan(cell)
+        else format(cell, ",.0f" if 10**digits <= abs(cell) < 1e12 else f".{digits}g")
+        for cell in column
+    ]
+
+
 def listing(table: pd.DataFrame, caption: str = "", n_rows: int = 10) -> Block:
     """The first rows of a table."""
 
-    def shown(cell: object) -> str:
-        if isinstance(cell, float | np.floating):
-            return (
-                ""
-                if np.isnan(cell)
-                else f"{cell:,.0f}"
-                if 1000 <= abs(cell) < 1e12
-                else f"{cell:.3g}"
-            )
-        return "" if cell is None or cell is pd.NA else str(cell)[:200]
-
     columns = [(name, column.dtype.kind in "iuf") for name, column in table.items()]
-    rows = [list(map(shown, row)) for row in table[:n_rows].itertuples(index=False)]
+    cells = [_shown(column) for _, column in table[:n_rows].items()]
+    rows = list(map(list, zip(*cells, strict=True)))
     return {"kind": "listing", "caption": caption, "columns": columns, "rows": rows}
 
 

@@ -43,6 +43,7 @@ class Dialect:
     header: bool | None = None
     decimal: Literal["point", "comma"] | None = None
     dates: Literal["day-first", "month-first"] | None = None
+    skip_incomplete: bool = False
 
 
 def connect() -> duckdb.DuckDBPyConnection:
@@ -152,7 +153,7 @@ def _parse(
     width: int,
     dtypes: dict[int, str],
 ) -> pd.DataFrame:
-    # pandas is a fifth quicker on a path, and quicker again when it looks for no gaps.
+    # pandas is quicker on a path, and again when it looks for no gaps and no spaces.
     is_unchanged = (
         path.suffix.lower() != ".gz"
         and path.stat().st_size == len(data)
@@ -172,7 +173,7 @@ def _parse(
                 keep_default_na=False,
                 na_values=[""],
                 skip_blank_lines=False,
-                skipinitialspace=True,
+                skipinitialspace=b" " in data,
             )
     except pd.errors.ParserError as error:
         if found := re.search(r"in line (\d+), saw (\d+)", str(error)):
@@ -233,6 +234,8 @@ class TextFile:
 
     def __init__(self, path: Path, dialect: Dialect) -> None:
         self.path, self.data = path, _as_utf8(path, dialect.encoding)
+        if path.suffix.lower() == ".tntp":
+            self.data = re.sub(rb"(?m)^<.*|^[~ \t]+|[; \t]+$", b"", self.data)
         lines = [line.decode() for line in _first_lines(self.data)]
         names = {"tab": "\t", "\\t": "\t", "space": " "}
         self.separator = names.get(
@@ -247,7 +250,7 @@ class TextFile:
             if self.separator == " "
             else f"[ #%].*|[^{re.escape(self.separator)}\n]*"
         )
-        self.comment = re.compile(f"^(?:[#%](?:{rest})|```.*)$", re.MULTILINE)
+        self.comment = re.compile(f"^[#%](?:{rest})$", re.MULTILINE)
         if self.separator == " ":
             lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
         self.commented = [
@@ -271,7 +274,7 @@ class TextFile:
         The columns in `keys` come back exactly as typed, or as plain integers.
         """
         data, comments = self.data, 0
-        if any(mark in data for mark in b"#%`"):
+        if any(mark in data for mark in b"#%"):
             # Led by a line end, the pattern is tried once a line and not at every byte.
             pattern = self.comment.pattern.replace("^", "\n", 1).encode()
             data, comments = re.subn(pattern, b"\n", b"\n" + data, flags=re.MULTILINE)

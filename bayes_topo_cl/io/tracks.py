@@ -202,5 +202,7 @@ def read_tracks(
     flows.count("Rows without a position, not used", len(table) - len(order))
     flows.flag("fewer than two positions", np.bincount(codes, minlength=len(ids)) < 2)
     flows.describe_network(table.where)
+    if labels is None and label_column is not None:
+        labels, id_column = tracks, table.columns["track"]
     attach_labels(flows, labels, written, TRACK.named(id_column), label_column)
     return flows

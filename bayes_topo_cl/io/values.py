@@ -99,8 +99,13 @@ def time_readings(words: pd.Series, dates: str | None = None) -> dict[str, np.nd
             spellings = product(_DAYS[order], ["%y", "%Y"], _CLOCKS)
             formats = [day.format(y=year) + clock for day, year, clock in spellings]
             formats += [clock.strip() for clock in _CLOCKS if clock]
-            query = r"""SELECT CASE WHEN regexp_matches(word, '^\d{4}\D')
+            query = r"""SELECT CASE WHEN regexp_matches(word, '^\d{4}\D\d\d?\D')
                 THEN try_cast(word AS TIMESTAMPTZ)::TIMESTAMP
+                WHEN regexp_full_match(word, '1\d{9}(\.\d+)?')
+                THEN to_timestamp(word::DOUBLE)::TIMESTAMP
+                WHEN regexp_full_match(word, '1\d{12}') THEN epoch_ms(word::BIGINT)
+                WHEN regexp_full_match(word, '[3-5]\d{4}(\.\d+)?')
+                THEN to_timestamp(round((word::DOUBLE - 25569) * 86400))::TIMESTAMP
                 ELSE try_strptime(regexp_replace(word, '(\d)T(\d)', '\1 \2'), ?) END AS time
                 FROM cells"""
             readings[order] = database.execute(query, [formats]).df()["time"].to_numpy()

@@ -33,16 +33,18 @@ def embedding_map(
     z: ArrayLike, max_points: int = 2000, seed: int = 0
 ) -> tuple[np.ndarray, np.ndarray]:
     """The rows shown, and their places in the plane, by t-SNE on directions."""
-    z = np.asarray(z, float)
+    z = np.asarray(z)
     rows = np.sort(np.random.default_rng(seed).permutation(len(z))[:max_points])
     # Copies share one place: t-SNE cannot cope with a crowd at distance zero.
     points, copy_of = np.unique(
-        normalize(z[rows]).round(6), axis=0, return_inverse=True
+        normalize(z[rows].astype(float)).round(6), axis=0, return_inverse=True
     )
     if min(points.shape) < 3:
         return rows, np.pad(points, ((0, 0), (0, 1)))[copy_of, :2]
     points = PCA(min(30, *points.shape), random_state=seed).fit_transform(points)
-    tsne = TSNE(perplexity=min(30, len(points) / 3), max_iter=500, random_state=seed)
+    tsne = TSNE(
+        perplexity=min(30, len(points) / 3), max_iter=400, angle=0.8, random_state=seed
+    )
     return rows, tsne.fit_transform(points)[copy_of]
 
 
