@@ -79,20 +79,27 @@ class FlowInput:
     def __len__(self) -> int:
         return self.flows.shape[0]
 
-    def rows(self, rows: Any) -> tuple[np.ndarray, np.ndarray | None]:
-        """Dense flows in the listing of `self.complex`, and their mask if it has gaps."""
+    def rows(self, rows: Any, sparse: bool = False) -> tuple[Any, np.ndarray | None]:
+        """Flows in the listing of `self.complex`, and their mask if it has gaps.
+
+        They are dense, unless `sparse` lets sparse flows with no mask stay as they are.
+        """
         x, mask = self.flows[rows], self.observed
         mask = None if mask is None else mask[rows]
-        if sp.issparse(x):
+        if sp.issparse(x) and sparse and mask is None:
+            x = x.astype(float)
+        elif sp.issparse(x):
             x = self.complex.check_flows(x, mask)
         if self.listing:
             places, signs = self.listing
             x, mask = x[:, places] * signs, None if mask is None else mask[:, places]
         return x, None if mask is None or mask.all() else mask
 
-    def chunks(self) -> Iterator[tuple[np.ndarray, np.ndarray | None]]:
+    def chunks(self, sparse: bool = False) -> Iterator[tuple[Any, np.ndarray | None]]:
         size = max(16, _CHUNK // (self.complex.n_edges + self.complex.n_triangles))
-        return (self.rows(slice(i, i + size)) for i in range(0, len(self), size))
+        return (
+            self.rows(slice(i, i + size), sparse) for i in range(0, len(self), size)
+        )
 
     def sample(self) -> tuple[np.ndarray, np.ndarray | None]:
         """Up to 512 flows from all over the collection; fewer on a large complex."""

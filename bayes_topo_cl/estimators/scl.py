@@ -132,8 +132,8 @@ class _Reader(_Settings):
         fitted = Descriptor.fit(sc, x, kept, self.n_references)
         return spec | {"descriptor": vars(fitted)}
 
-    def _complete(self, given: FlowInput) -> Iterator[np.ndarray]:
-        for x, mask in given.chunks():
+    def _complete(self, given: FlowInput, sparse: bool = False) -> Iterator[Any]:
+        for x, mask in given.chunks(sparse):
             gaps = self.spec_["gaps"]
             yield x if mask is None else fill_gaps(given.complex, x, mask, *gaps)
 
@@ -145,7 +145,7 @@ class _Reader(_Settings):
         if given.complex is not self.spec_["complex"]:
             descriptor.check_portable(given.complex)
         fields = make_fields(given.complex, KINDS)
-        rows = [descriptor(fields, x) for x in self._complete(given)]
+        rows = [descriptor(fields, x) for x in self._complete(given, sparse=True)]
         return Described(torch.cat(rows))
 
     def _edge_flows(self, given: FlowInput) -> Flows:

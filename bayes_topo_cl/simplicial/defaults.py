@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['measure', 'read_blocks', 'count_neighbours', 'looseness', 'weigh', 'Descriptor', 'make_fields', 'Described', 'walk',
-           'NeighbourNetwork']
+           'nearest_rows', 'neighbour_metric', 'NeighbourNetwork']
 
 # %% ../../nbs/17a_flow_defaults.ipynb #9ba06280
 from collections.abc import Collection
@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+import scipy.sparse as sp
 import torch
 from torch import Tensor, nn
 
@@ -48,17 +49,20 @@ def _count_holes(sc: SimplicialComplex) -> int:
         return max(1, sc.n_edges - sc.n_nodes - sc.n_triangles)
 
 
-def _split_size(flows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Unit-length flows and their lengths, whatever their units."""
+def _split_size(flows: Any) -> tuple[Any, np.ndarray]:
+    """Unit-length flows and their lengths, whatever their units. Sparse stays sparse."""
+    if sp.issparse(flows):
+        peak = abs(flows).max(axis=1).toarray().reshape(-1, 1).clip(min=1e-300)
+        length = np.sqrt((flows / peak).power(2).sum(axis=1))[:, None]
+        unit = flows / peak / length.clip(min=1)
+        return sp.csr_array(unit, dtype=np.float32), length * peak
     peak = np.abs(flows).max(axis=1, keepdims=True).clip(min=1e-300)
     scaled = flows / peak
     length = np.linalg.norm(scaled, axis=1, keepdims=True)
     return scaled / length.clip(min=1), length * peak
 
 # %% ../../nbs/17a_flow_defaults.ipynb #70c82888
-def measure(
-    fields: dict[str, Field], flows: np.ndarray, n_scales: int
-) -> dict[str, np.ndarray]:
+def measure(fields: dict[str, Field], flows: Any, n_scales: int) -> dict[str, Any]:
     """For each part, its field summed over the scales and its pooled numbers."""
     found = {"where flow": flows, "where harmonic": flows}
     for part, field in fields.items():
@@ -114,6 +118,17 @@ def weigh(
     total = sum(weights[name] ** 2 * variance[name] for name in blocks) + 1e-12
     return {name: weight / total**0.5 for name, weight in weights.items()}
 
+# %% ../../nbs/17a_flow_defaults.ipynb #06fee306
+def _faint_blocks(
+    blocks: dict[str, np.ndarray], weights: dict[str, float]
+) -> list[str]:
+    faint = []
+    for part in "gradient", "curl":
+        names = [name for name in blocks if name.endswith(part)]
+        if sum(weights[n] ** 2 * blocks[n].var(axis=0).sum() for n in names) < 0.005:
+            faint += names
+    return faint if len(faint) < len(blocks) else []
+
 # %% ../../nbs/17a_flow_defaults.ipynb #6f254e98
 def _edge_references(
     sc: SimplicialComplex, x: np.ndarray, keep: Collection[str], limit: int
@@ -166,6 +181,8 @@ class Descriptor:
             return cls.fit(sc, flows, KINDS, n_references)
         blocks = read_blocks(real, readers)
         weights = weigh(blocks, read_blocks(fake, readers), bonus)
+        for name in _faint_blocks(blocks, weights) if sc.n_nodes >= 4096 else ():
+            del readers[name], blocks[name], weights[name]
         centres = {name: block.mean(axis=0) for name, block in blocks.items()}
         radii = {n: 2 * float(b.var(axis=0).sum()) ** 0.5 for n, b in blocks.items()}
         typical = float(np.median(sizes[sizes > 0])) if sizes.any() else 1.0
@@ -181,7 +198,7 @@ class Descriptor:
         if "what curl" in self.readers and not sc.n_triangles:
             raise ValueError(f"the model reads the curl, which {sc} cannot have")
 
-    def __call__(self, fields: dict[str, Field], flows: np.ndarray) -> Tensor:
+    def __call__(self, fields: dict[str, Field], flows: Any) -> Tensor:
         x, sizes = _split_size(flows)
         used = {p: field for p, field in fields.items() if f"what {p}" in self.readers}
         found = measure(used, x, self.n_scales)
@@ -221,12 +238,31 @@ def walk(nearest: Tensor, links: Tensor, luck: Tensor) -> Tensor:
         nearest = links[reached]
     return reached
 
+# %% ../../nbs/17a_flow_defaults.ipynb #029d7b3a
+def nearest_rows(rows: Tensor, memory: Tensor, k: int) -> Tensor:
+    """The numbers of the `k` rows of `memory` nearest to each of `rows`."""
+    tiles = (torch.cdist(tile, memory) for tile in rows.split(512))
+    return torch.cat([tile.topk(k, largest=False).indices for tile in tiles])
+
+
+def neighbour_metric(values: Tensor, k: int, rounds: int = 4) -> Tensor:
+    """A matrix `M` such that neighbours among `values @ M` differ alike in all directions."""
+    values = values.double()
+    metric = torch.eye(values.shape[1]).to(values)
+    for _ in range(rounds):
+        v = values @ metric
+        differences = (v[:, None] - v[nearest_rows(v, v, k)]).flatten(0, 1)
+        spread, axes = torch.linalg.eigh(differences.T @ differences)
+        metric = metric @ axes * (spread / spread[-1].clamp(min=1e-12) + 0.1).rsqrt()
+    return metric
+
 # %% ../../nbs/17a_flow_defaults.ipynb #6334837a
 class NeighbourNetwork(Contrastive[Described]):
     """A learned and a fixed half, trained to agree along walks among neighbours."""
 
     memory: Tensor
     links: Tensor
+    metric: Tensor
     axes: Tensor
     fixed_weight = 0.7
 
@@ -239,19 +275,22 @@ class NeighbourNetwork(Contrastive[Described]):
         self.walk_length, self.n_learned = walk_length, n_components - n_fixed
         self.register_buffer("memory", torch.zeros(size, width))
         self.register_buffer("links", torch.zeros(size, k, dtype=torch.long))
+        self.register_buffer("metric", torch.eye(width))
         self.register_buffer("axes", torch.zeros(width, n_fixed))
         first = nn.Linear(width, 128)
         nn.init.normal_(first.weight, std=0.5)
         self.encoder = nn.Sequential(first, nn.ReLU(), nn.Linear(128, self.n_learned))
 
     def _nearest(self, values: Tensor) -> Tensor:
-        memory, k = self.memory.double(), self.links.shape[1]
-        tiles = (torch.cdist(rows.double(), memory) for rows in values.split(512))
-        return torch.cat([tile.topk(k, largest=False).indices for tile in tiles])
+        rows, memory = (
+            v.double() @ self.metric.double() for v in (values, self.memory)
+        )
+        return nearest_rows(rows, memory, self.links.shape[1])
 
     def initialise(self, items: Described, generator: torch.Generator) -> None:
         rows = torch.randperm(len(items), generator=generator, device=generator.device)
         self.memory = items.values[rows[: len(self.memory)]]
+        self.metric = neighbour_metric(self.memory, self.links.shape[1]).float()
         self.links = self._nearest(self.memory)
         axes = leading_directions(self.memory.cpu().numpy(), self.axes.shape[1])
         self.axes[:, : axes.shape[1]] = torch.from_numpy(axes)

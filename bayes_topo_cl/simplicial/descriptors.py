@@ -8,6 +8,7 @@ __all__ = ['coherent_signs', 'Field', 'count_scales', 'pool', 'leading_direction
 # %% ../../nbs/17_flow_descriptors.ipynb #bc5c220a
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -59,9 +60,11 @@ class Field:
         pair = sp.vstack([eye, B.T]), sp.hstack([eye, -scaled])
         return [SparseMatrix.from_scipy(factor) for factor in pair]
 
-    def scales(self, flows: np.ndarray, n_scales: int) -> Iterator[Tensor]:
+    def scales(self, flows: Any, n_scales: int) -> Iterator[Tensor]:
         """`(n_cells, n_flows)` at each scale, boosted by the scale's width `m`."""
-        u = torch.from_numpy(self.B @ flows.T).float()
+        start = self.B @ flows.T
+        start = start.toarray(order="C") if sp.issparse(start) else start
+        u = torch.from_numpy(start).float()
         for m in (2 << scale for scale in range(n_scales)):
             previous = u
             for k in range(m):
