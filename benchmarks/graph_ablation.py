@@ -2,7 +2,8 @@
 
 Usage: python benchmarks/graph_ablation.py [DATASET ...]
 
-The probe is cheaper than the protocol's: an RBF SVM with C = 3, on five folds.
+The probe is cheaper than the protocol's: an RBF SVM with C = 3, on five folds. These
+runs served to choose the recipe, so their seeds are not those of the reported results.
 """
 
 import sys
@@ -12,22 +13,24 @@ from unittest.mock import patch
 
 import harness
 import numpy as np
-from graph_accuracy import SEEDS, collection
+from graph_accuracy import collection
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.svm import SVC
 
 import bayes_topo_cl as btcl
 from bayes_topo_cl.graph import census
+from bayes_topo_cl.graph.batches import Tally
 from bayes_topo_cl.graph.default import SHARES, Census
 from bayes_topo_cl.graph.views import VIEWS
 
+SEEDS = (100, 101, 102)
 DATASETS = ("mutag", "proteins", "imdb-binary", "nci1", "msrc_21", "smooth-signal")
 
 
 def no_edge_colours(graphs, n_triangles, count=census.edge_pattern_counts):
-    counts, colours = count(graphs, n_triangles)
-    return counts[:, :0], colours[:0]
+    found, colours = count(graphs, n_triangles)
+    return Tally(*(part[:0] for part in found[:3]), found.shape), colours
 
 
 PARAMETERS = {
@@ -35,7 +38,7 @@ PARAMETERS = {
     "untrained": {"epochs": 0},
     "point weights": {"posterior": "point"},
     **{f"no {name}": {"factors": tuple(SHARES.keys() - {name})} for name in SHARES},
-    "the paper's views": {"views": tuple(VIEWS), "view_rate": 0.2},
+    "the paper's views": {"views": VIEWS, "view_rate": 0.2},
     "64 components": {"n_components": 64},
 }
 PATCHES = {
@@ -46,7 +49,8 @@ PATCHES = {
 
 
 def accuracy(name, variant, seed):
-    graphs, y = collection(name, seed)
+    graphs = collection(name, seed)
+    y = [int(graph.y) for graph in graphs]
     model = btcl.DGCL(random_state=seed, **PARAMETERS.get(variant, {}))
     with PATCHES.get(variant, nullcontext()):
         z = model.fit_transform(graphs)

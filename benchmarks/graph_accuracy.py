@@ -1,43 +1,24 @@
-"""Accuracy on whole graphs, by the protocol of `evaluation.graph_accuracy`.
+"""The default against Weisfeiler-Lehman counts, on collections outside the TU set.
 
-Usage: python benchmarks/graph_accuracy.py [DATASET ...]
+Usage: python benchmarks/graph_accuracy.py
 
-A seed sets the model, the folds and, for a generated collection, the graphs. The
-recipes were chosen on `DEVELOPMENT` with seeds from 100 up, and on nothing else.
+The rows join those of `btcl reproduce dgcl`. A seed sets the model, the folds and,
+for a generated collection, the graphs.
 """
 
-import sys
-from functools import cache, partial
+from functools import cache
 
 import harness
-import numpy as np
 import torch
 from sklearn.datasets import load_digits
 from torch_geometric.data import Data
 from torch_geometric.utils import k_hop_subgraph
 
 import bayes_topo_cl as btcl
-from bayes_topo_cl.baselines.graphs import weisfeiler_lehman
+from bayes_topo_cl.reproduce.graphs import record_graphs
+from bayes_topo_cl.reproduce.runs import Store
 
-SEEDS = (0, 1, 2)
 GENERATED = ("planted-motif", "smooth-signal", "known-factors")
-DEVELOPMENT = (
-    "mutag",
-    "proteins",
-    "imdb-binary",
-    "nci1",
-    "ptc_mr",
-    "msrc_21",
-    *GENERATED[:2],
-)
-HELD_OUT = ("imdb-multi", "reddit-binary", GENERATED[2], "digits", "cora-egos")
-MODELS = {
-    "default": btcl.DGCL,
-    "default, untrained": partial(btcl.DGCL, epochs=0),
-    "published": btcl.DGCL.published,
-    "published, untrained": partial(btcl.DGCL.published, epochs=0),
-    "GraphCL": btcl.DGCL.graphcl,
-}
 
 
 def digits():
@@ -58,40 +39,23 @@ def cora_egos():
         yield Data(cora.x[nodes], edges, y=cora.y[paper])
 
 
+BUILT = {"digits": digits, "cora-egos": cora_egos}
+
+
 @cache
-def _load(name, **options):
-    built = {"digits": digits, "cora-egos": cora_egos}
-    graphs = (
-        list(built[name]()) if name in built else btcl.datasets.load(name, **options)
-    )
-    return graphs, np.array([int(graph.y) for graph in graphs])
+def _fixed(name):
+    return list(BUILT[name]()) if name in BUILT else btcl.datasets.load(name)
 
 
 def collection(name, seed):
-    return _load(name, random_state=seed) if name in GENERATED else _load(name)
-
-
-def methods(name):
-    """The network is run where it has targets, and NCI1's slow probe is spared."""
-    if name in DEVELOPMENT[:3]:
-        return ["Weisfeiler-Lehman", *MODELS]
-    return ["Weisfeiler-Lehman", *list(MODELS)[: 1 if name == "nci1" else 2]]
-
-
-def accuracy(name, method, seed):
-    graphs, y = collection(name, seed)
-    if method in MODELS:
-        z = MODELS[method](random_state=seed).fit_transform(graphs)
-    else:
-        z = weisfeiler_lehman(graphs)
-    return {"accuracy": btcl.evaluation.graph_accuracy(z, y, seed=seed).mean}
+    if name in GENERATED:
+        return btcl.datasets.load(name, random_state=seed)
+    return _fixed(name)
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or (*DEVELOPMENT, *HELD_OUT):
-        for seed in SEEDS:
-            for method in methods(name):
-                case = {"dataset": name, "method": method, "seed": seed}
-                harness.record(
-                    "graph_accuracy", case, partial(accuracy, name, method, seed)
-                )
+    for name in (*GENERATED, *BUILT):
+        for seed in range(3):
+            graphs = collection(name, seed)
+            for method in ("default", "default, untrained", "Weisfeiler-Lehman"):
+                record_graphs(Store(harness.RESULTS), name, graphs, method, seed)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 import harness
+import numpy as np
 import torch
 from torch import nn
 from torch.nn.functional import normalize, one_hot
@@ -132,8 +133,13 @@ def views(name):
     graphs = random.Random(0).sample(with_features(name), BATCH)
     packed, generator = learn_collection(graphs)[0], torch.Generator()
     # A fresh pack each time, so that nothing is cached from one repeat to the next.
-    ours = harness.seconds(lambda: random_view(replace(packed), RATE, generator), 21)
-    return {"ours": ours, "peer": harness.seconds(partial(looped_views, graphs), 21)}
+    sides = {
+        "ours": lambda: random_view(replace(packed), RATE, generator),
+        "peer": partial(looped_views, graphs),
+    }
+    # In turns, so that both sides meet the same load on the machine.
+    turns = [[harness.seconds(work, 9) for work in sides.values()] for _ in range(5)]
+    return dict(zip(sides, np.median(turns, 0), strict=True))
 
 
 def epoch(name, repeats):
@@ -161,10 +167,7 @@ def default_fit(name):
         "transform": model.transform,
         "weisfeiler_lehman": weisfeiler_lehman,
     }
-    times = {key: harness.seconds(partial(f, graphs), 1, 0) for key, f in work.items()}
-    return times | {
-        "certainty_100": harness.seconds(lambda: model.certainty(graphs[:100]), 1, 0)
-    }
+    return {key: harness.seconds(partial(f, graphs), 1, 0) for key, f in work.items()}
 
 
 if __name__ == "__main__":

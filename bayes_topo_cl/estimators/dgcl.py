@@ -183,6 +183,27 @@ class DGCL(_Recipes):
     """Embeddings of whole graphs, one part for each factor, learned without labels.
 
     Takes a list of PyG `Data` or a PyG dataset. Edges are treated as undirected.
+
+    - `n_components`: width of the embedding. A census narrower than 1,024 is cut to
+      its principal axes.
+    - `encoder`, `factors`: `"census"` with the names of its factors, or `"gin"` with a
+      number of channels.
+    - `n_layers`, `hidden`: rounds of refinement or GIN layers; a GIN layer's width.
+    - `edge_features`: whether to use `edge_attr` and `edge_weight`.
+    - `views`, `view_rate`: which of `"nodes"`, `"edges"`, `"attributes"` and
+      `"subgraph"` to pick from, and how strong they are.
+    - `temperature`, `negatives`: of the likelihood. `None` takes every other graph of
+      the batch as a negative.
+    - `epochs`, `batches_per_epoch`: an epoch is this many random batches or, with
+      `None`, a pass over all graphs. 0 epochs gives the untrained model.
+    - `batch_size`: `None` is 128, or fewer where that exceeds about 250,000 nodes.
+    - `learning_rate`, `weight_decay`: of Adam.
+    - `posterior`, `prior`, `weight_samples`: `"point"`, `"vi"` or `"vgcl"` weights,
+      their `Prior`, and the draws in a training step.
+    - `mean_draws`: draws that `transform` averages. 0 uses the mean weights, which is
+      exact for a census.
+    - `random_state`, `device`, `verbose`: the seed; a torch device, by default a GPU
+      where there is one; whether to show progress.
     """
 
     @classmethod
