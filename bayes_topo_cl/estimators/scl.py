@@ -176,7 +176,29 @@ class _DebiasedNetwork(SCLNetwork):
 
 # %% ../../nbs/estimators/scl.ipynb #73c4b1cc
 class SCL(_Reader):
-    """Embeddings of flows on the edges of `complex`, one row for each flow."""
+    """Embeddings of flows on the edges of `complex`, one row for each flow.
+
+    - `keep`: the Hodge parts that matter, a name or several. With None, the default
+      weighs all three by the data.
+    - `views`: "neighbours" for the default; "mask", "spectral" or "fir" for the
+      thesis's SCNN with those views.
+    - `negatives`: the most negatives for each flow. The SCNN takes them from its
+      batch, which holds one more.
+
+    For the default only, whose epoch is one batch:
+
+    - `n_references`: the most harmonic reference flows, with half as many for each
+      other part. With 0, the model runs on any complex.
+    - `walk_length`: steps among neighbours from a flow to its view.
+
+    For the SCNN only:
+
+    - `strength`: the share of entries dropped, or the spread of the random filter.
+    - `debias`: True weighs negatives by the kept parts; or give gammas, such as
+      `{"curl": 1, "harmonic": 2}`.
+    - `n_layers`, `lower_only`, `readout`: its depth, whether it ignores triangles,
+      and "mean" or "magnitude".
+    """
 
     @classmethod
     def published(
