@@ -52,7 +52,7 @@ def inverse_softplus(std: float) -> float:
     return std + math.log(-math.expm1(-std))
 
 # %% ../../nbs/06_bayesian_weights.ipynb #bdda5955
-POSTERIORS = ("point", "vi", "vgcl")
+POSTERIORS = ("point", "vi", "vgcl", "laplace")
 Weights = dict[str, Tensor]
 _Result = TypeVar("_Result")
 

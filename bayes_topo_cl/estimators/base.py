@@ -6,6 +6,8 @@
 __all__ = ['Learner', 'load']
 
 # %% ../../nbs/estimators/base.ipynb #16727a2b
+import copy
+import math
 import os
 from numbers import Integral
 from typing import Any, Self
@@ -17,19 +19,79 @@ from sklearn.utils.validation import check_is_fitted, check_scalar
 from torch import Tensor
 
 import bayes_topo_cl
+from ..contrastive.weights import Posterior
 from .archive import read_archive, write_archive
-from .fitting import Trainable, finite_array
-from ..uncertainty.jury import Sphere
-from ..uncertainty.novelty import Memory
+from .fitting import Trainable, finite_array, on_device
+from ..uncertainty.jury import Jury, Sphere
+from ..uncertainty.novelty import Memory, SizeMemory
 from ..uncertainty.scores import SCORES, measure_disagreement
 
 # %% ../../nbs/estimators/base.ipynb #dcb8e063
 _LEARNERS = ("VGCL", "SCL", "DGCL")
 _KEPT = ("seed_", "spec_", "history_", "bank_", "suggested_")
-_SUMMARIES: dict[str, Any] = {"sphere_": Sphere, "memory_": Memory}
+_SUMMARIES: dict[str, Any] = {
+    "sphere_": Sphere,
+    "jury_": Jury,
+    "memory_": Memory,
+    "size_memory_": SizeMemory,
+}
 
 # %% ../../nbs/estimators/base.ipynb #c79878be
-class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Trainable):
+class _Scores(Trainable):
+    def certainty(
+        self, data: Any, method: str = "jury", n_samples: int = 50, **context: Any
+    ) -> np.ndarray:
+        """`(n,)` scores that need no labels; larger is more certain.
+
+        The default lies between 0 and 1. The other methods, such as `"cmds"`,
+        compare `n_samples` draws of weights and views.
+        """
+        if method not in (methods := ("jury", *SCORES)):
+            raise ValueError(f"method must be one of {methods}, received {method!r}")
+        check_scalar(n_samples, "n_samples", Integral, min_val=2)
+        items = self._items(data, **context)
+        if method == "jury":
+            # Fewer draws than `fit` took pay for the jury, however many items there are.
+            draws, embed = math.ceil(self.mean_draws / 4), self.network_.embed
+            scores = self._posterior_mean(items, embed, draws, self.jury_.certainty)
+            return finite_array(scores)
+
+        def score(batch: Any, generator: torch.Generator) -> Tensor:
+            found = measure_disagreement(
+                self.posterior_, batch, self.bank_, n_samples, generator
+            )
+            return SCORES[method](found).double()
+
+        return finite_array(self._each_batch(items, "certainty", score))
+
+    def novelty(self, data: Any, **context: Any) -> np.ndarray:
+        """`(n,)` scores; above 1, an item is stranger than 99% of those seen in `fit`."""
+        items, embed = self._items(data, **context), self.network_.embed
+        found = self._posterior_mean(
+            items, embed, self.mean_draws, self.memory_.novelty
+        )
+        sizes = self._sizes(data, False, **context)
+        if sizes is not None and self.size_memory_:
+            found = found.maximum(self.size_memory_.novelty(sizes.to(found)))
+        return finite_array(found)
+
+    def with_laplace(self, data: Any, **context: Any) -> Self:
+        """A copy of this point model with a Laplace posterior, from its training `data`."""
+        items, point = self._items(data, **context), self.posterior_
+        if point.kind != "point":
+            raise ValueError(
+                f"with_laplace needs a model fitted with posterior='point', not {point.kind!r}"
+            )
+        model = copy.copy(self).set_params(posterior="laplace")
+        model._fit_params = self._fit_params | {"posterior": "laplace"}
+        network = copy.deepcopy(point.network)
+        model.posterior_ = Posterior(network, "laplace", point.prior).eval()
+        model._conclude(items, self._sizes(data, True, **context))
+        model.suggested_ = self.suggested_
+        return model
+
+# %% ../../nbs/estimators/base.ipynb #fd3fc510
+class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _Scores):
     """A Bayesian contrastive learner with scikit-learn's interface."""
 
     def fit(
@@ -75,38 +137,6 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Trainable):
 
         return finite_array(self._each_batch(items, "sample", draws, axis=1))
 
-    def certainty(
-        self, data: Any, method: str = "cmds", n_samples: int = 50, **context: Any
-    ) -> np.ndarray:
-        """`(n,)` scores from `n_samples` draws of weights and views; larger is more certain."""
-        if method not in SCORES:
-            raise ValueError(
-                f"method must be one of {tuple(SCORES)}, received {method!r}"
-            )
-        check_scalar(n_samples, "n_samples", Integral, min_val=2)
-
-        def score(batch: Any, generator: torch.Generator) -> Tensor:
-            found = measure_disagreement(
-                self.posterior_, batch, self.bank_, n_samples, generator
-            )
-            return SCORES[method](found).double()
-
-        return finite_array(
-            self._each_batch(self._items(data, **context), "certainty", score)
-        )
-
-    def novelty(self, data: Any, **context: Any) -> np.ndarray:
-        """`(n,)` scores; above 1, an item is stranger than 99% of those seen in `fit`."""
-
-        def score(batch: Any, generator: torch.Generator) -> Tensor:
-            return self.memory_.novelty(
-                self.sphere_(self.network_.embed(batch))
-            ).double()
-
-        return finite_array(
-            self._each_batch(self._items(data, **context), "mean", score)
-        )
-
     def save(
         self, path: str | os.PathLike, extras: dict[str, Any] | None = None
     ) -> None:
@@ -126,7 +156,10 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Trainable):
             },
             "weights": self.posterior_.state_dict(),
             "fitted": {name: getattr(self, name) for name in _KEPT},
-            "summaries": {name: vars(getattr(self, name)) for name in _SUMMARIES},
+            "summaries": {
+                name: (kept := getattr(self, name)) and vars(kept)
+                for name in _SUMMARIES
+            },
             "extras": self.extras_ if extras is None else extras,
         }
         write_archive(path, "model", state)
@@ -135,7 +168,7 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Trainable):
     def _n_features_out(self) -> int:
         return self.bank_.shape[1]
 
-# %% ../../nbs/estimators/base.ipynb #fd3fc510
+# %% ../../nbs/estimators/base.ipynb #da3c549a
 def load(path: str | os.PathLike, device: str | torch.device | None = None) -> Any:
     """The model that `save` wrote. No code from the file is run."""
     state = read_archive(path, "model")
@@ -150,9 +183,6 @@ def load(path: str | os.PathLike, device: str | torch.device | None = None) -> A
     model.posterior_.load_state_dict(state["weights"])
     model.bank_ = model.bank_.to(model.device_)
     for name, fields in state["summaries"].items():
-        placed = {
-            n: v.to(model.device_) if isinstance(v, Tensor) else v
-            for n, v in fields.items()
-        }
-        setattr(model, name, _SUMMARIES[name](**placed))
+        summary = fields and on_device(_SUMMARIES[name](**fields), model.device_)
+        setattr(model, name, summary)
     return model.set_params(**state["set_since_fit"])

@@ -40,6 +40,7 @@ from bayes_topo_cl.simplicial.filters import (
 )
 from ..simplicial.hodge import KINDS, SimplicialComplex
 from ..simplicial.scl import EdgeMasking, Flows, RandomFIR, SCLNetwork
+from ..uncertainty.novelty import flow_sizes
 
 # %% ../../nbs/estimators/scl.ipynb #817c2ae1
 _PRIOR = Prior(kl_weight=1e-3)
@@ -147,6 +148,11 @@ class _Reader(_Settings):
         fields = make_fields(given.complex, KINDS)
         rows = [descriptor(fields, x) for x in self._complete(given, sparse=True)]
         return Described(torch.cat(rows))
+
+    def _sizes(self, data: Any, sample: bool, **context: Any) -> Tensor:
+        given = FlowInput(data, self.spec_["complex"], **context)
+        chunks = [given.sample()] if sample else given.chunks()
+        return torch.cat([flow_sizes(given.complex, *chunk) for chunk in chunks])
 
     def _edge_flows(self, given: FlowInput) -> Flows:
         sc = given.complex
