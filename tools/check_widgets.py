@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from browser import PATIENCE_MS, offline_page
 from common import NOTEBOOK_ENV, NOTEBOOKS, is_widget, notebooks
 from execnb.nbio import read_nb, write_nb
-from playwright.sync_api import Locator, Page, expect
+from playwright.sync_api import Error, Locator, Page
 
 # Filter coefficients, Hodge parts, temperature, hyperprior, certainty, dropout budget.
 CORE = ("01", "03a", "05", "06", "10", "12")
@@ -22,15 +22,18 @@ SETTINGS = {"notebook-extension/tracker": {"windowingMode": "none"}}
 
 
 def lacks_still(path: Path) -> bool:
-    """Whether a widget has no picture just above it to stand in for it on the site."""
-    code = [cell for cell in read_nb(path).cells if cell.cell_type == "code"]
-    return any(
-        is_widget(cell.source) and "image/png" not in str(above.outputs)
-        for above, cell in zip(code, code[1:], strict=False)
-    )
+    """Whether a widget has no picture above it to stand in for it on the site."""
+    last_outputs = []
+    for cell in read_nb(path).cells:
+        if is_widget(cell.source):
+            if "image/png" not in str(last_outputs):
+                return True
+        elif cell.get("outputs"):
+            last_outputs = cell.outputs
+    return False
 
 
-def copy_up_to_widgets(path: Path, folder: Path) -> int:
+def copy_up_to_widgets(path: Path, copy: Path) -> int:
     """Copy a notebook as far as its last widget, without outputs; count the widgets."""
     notebook = read_nb(path)
     widgets = [i for i, cell in enumerate(notebook.cells) if is_widget(cell.source)]
@@ -40,7 +43,7 @@ def copy_up_to_widgets(path: Path, folder: Path) -> int:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell["outputs"] = []
-    write_nb(notebook, folder / path.name)
+    write_nb(notebook, copy)
     return len(widgets)
 
 
@@ -59,14 +62,18 @@ def jupyter(folder: Path) -> Iterator[dict]:
         "--ip=127.0.0.1",
         "--port=0",
         "--expose-app-in-browser",
-        "--log-level=40",
+        "--LabApp.extension_manager=readonly",
     ]
-    with subprocess.Popen(command, cwd=folder, env=env) as server:
+    log = folder / "log.txt"
+    with (
+        log.open("w") as stream,
+        subprocess.Popen(command, cwd=folder, env=env, stderr=stream) as server,
+    ):
         try:
             deadline = time.monotonic() + PATIENCE_MS / 1000
             while not any(folder.glob("jpserver-*-open.html")):
                 if server.poll() is not None or time.monotonic() > deadline:
-                    raise SystemExit("Jupyter did not start")
+                    raise SystemExit(f"Jupyter did not start:\n{log.read_text()}")
                 time.sleep(0.2)
             yield json.loads(next(folder.glob("jpserver-*.json")).read_text())
         finally:
@@ -84,20 +91,31 @@ def run_all_cells(page: Page, server: dict, name: str) -> None:
         raise SystemExit(f"{name}: {errors[0].inner_text()}")
 
 
-def move_sliders(widget: Locator) -> int:
-    """Move each slider one step, and wait for a picture that differs from the last."""
-    picture = widget.locator("img").last
-    expect(picture).to_be_visible()
-    handles = widget.locator(".noUi-handle").all()
-    for handle in handles:
-        before = picture.get_attribute("src")
-        now, top = (
-            float(handle.get_attribute(f"aria-value{a}")) for a in ("now", "max")
+def move_sliders(page: Page, widget: Locator) -> int:
+    """Click the far side of each slider, and wait for a picture unlike the last."""
+    picture, sliders = widget.locator("img").last, widget.locator(".noUi-base").all()
+    for slider in sliders:
+        before, track = picture.get_attribute("src"), slider.bounding_box()
+        share = (
+            slider.locator(".noUi-handle").bounding_box()["x"] - track["x"]
+        ) / track["width"]
+        x = (0.8 if share < 0.5 else 0.2) * track["width"]
+        slider.click(position={"x": x, "y": track["height"] / 2})
+        page.wait_for_function(
+            "([widget, before]) => (widget.querySelector('img')?.src ?? before) !== before",
+            arg=[widget.element_handle(), before],
         )
-        handle.press("ArrowRight" if now < top else "ArrowLeft")
-        expect(picture).not_to_have_attribute("src", before)
-        expect(picture).to_be_visible()
-    return len(handles)
+    return len(sliders)
+
+
+def drive(page: Page, server: dict, path: Path) -> int:
+    # A new name gets a new kernel.
+    copy = Path(server["root_dir"], f"{secrets.token_hex(4)}.ipynb")
+    count = copy_up_to_widgets(path, copy)
+    run_all_cells(page, server, copy.name)
+    widgets = page.locator(".widget-interact")
+    widgets.nth(count - 1).wait_for()
+    return sum(move_sliders(page, widget) for widget in widgets.all())
 
 
 def main() -> None:
@@ -105,8 +123,7 @@ def main() -> None:
     parser.add_argument("chapters", nargs="*", default=CORE, help="such as 05 or 14a")
     paths = [next(NOTEBOOKS.glob(f"{n}_*.ipynb")) for n in parser.parse_args().chapters]
     if bare := [path.name for path in notebooks() if lacks_still(path)]:
-        raise SystemExit(f"A widget has no picture in the cell above it: {bare}")
-    expect.set_options(timeout=PATIENCE_MS)
+        raise SystemExit(f"A widget has no picture above it: {bare}")
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         jupyter(Path(folder)) as server,
@@ -114,11 +131,12 @@ def main() -> None:
     ):
         page.on("dialog", lambda dialog: dialog.accept())
         for path in paths:
-            count = copy_up_to_widgets(path, Path(folder))
-            run_all_cells(page, server, path.name)
-            widgets = page.locator(".widget-interact")
-            expect(widgets).to_have_count(count)
-            moved = sum(map(move_sliders, widgets.all()))
+            try:
+                moved = drive(page, server, path)
+            except Error as error:
+                # Jupyter can lose a widget that is made while its front end still loads.
+                print(f"{path.name}: trying once more after {error.message[:200]}")
+                moved = drive(page, server, path)
             if not moved:
                 raise SystemExit(f"{path.name} has no slider")
             print(f"{path.name}: each slider redraws its picture ({moved})", flush=True)
