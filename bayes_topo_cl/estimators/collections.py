@@ -17,7 +17,7 @@ from scipy import sparse
 from torch.utils.data import Dataset, IterableDataset
 
 from .features import ColumnEncoding
-from .graph_input import _to_numpy
+from .graph_input import to_numpy
 from ..graph.batches import Graphs
 
 # %% ../../nbs/estimators/collections.ipynb #8f3c666e
@@ -26,7 +26,7 @@ _Table: TypeAlias = np.ndarray | pd.DataFrame
 
 
 def _array(values: Any) -> np.ndarray:
-    values = _to_numpy(values)
+    values = to_numpy(values)
     return values.toarray() if sparse.issparse(values) else values
 
 

@@ -43,6 +43,14 @@ _AT_LEAST = {
 }
 
 
+def _blank(like: Tensor, axis: int, length: int) -> Tensor:
+    shape = (*like.shape[:axis], length, *like.shape[axis + 1 :])
+    if not like.is_cpu:
+        return like.new_empty(shape)
+    # NumPy asks the system for huge pages, which are several times faster to fill.
+    return torch.from_numpy(np.empty(shape, like.numpy().dtype))
+
+
 def _draw_seed(random_state: Any) -> int:
     if isinstance(random_state, np.random.RandomState):
         random_state = random_state.randint(2**31)
@@ -65,7 +73,7 @@ def on_device(summary: Any, device: torch.device) -> Any:
 
 def finite_array(values: Tensor) -> np.ndarray:
     array = values.cpu().numpy()
-    if not np.isfinite(array).all():
+    if not np.isfinite([array.min(), array.max()]).all():
         raise ValueError(
             "the input's values are too large for single precision: rescale them"
         )
@@ -138,11 +146,16 @@ class _Fitted(BaseEstimator):
         axis: int = 0,
     ) -> Tensor:
         """Join `work` over the batches. Every batch sees the same draws."""
-        parts = [
-            work(batch, self._generator(stream))
-            for batch in self.network_.batches(items)
-        ]
-        return parts[0] if len(parts) == 1 else torch.cat(parts, axis)
+        filled = 0
+        for batch in self.network_.batches(items):
+            part = work(batch, self._generator(stream))
+            if (length := part.shape[axis]) == len(items):
+                return part
+            if not filled:
+                whole = _blank(part, axis, len(items))
+            whole.narrow(axis, filled, length).copy_(part)
+            filled += length
+        return whole
 
 # %% ../../nbs/estimators/fitting.ipynb #8d4379f9
 class _Drawing(_Fitted):

@@ -18,7 +18,12 @@ from ..contrastive.elbo import Contrastive
 from ..contrastive.weights import Prior
 from .base import Learner
 from .features import ColumnEncoding
-from .graph_input import read_adjacency, read_features
+from bayes_topo_cl.estimators.graph_input import (
+    count_nodes,
+    read_adjacency,
+    read_edges,
+    read_features,
+)
 from ..graph.diffusion import NeighbourContrast, Neighbourhoods
 from bayes_topo_cl.graph.features import (
     MAX_VOCABULARY,
@@ -59,7 +64,7 @@ class _NodeInput(Learner):
     def _describe(self, data: Any, **context: Any) -> dict[str, Any]:
         if context:
             raise TypeError(f"VGCL takes no argument {next(iter(context))!r}")
-        adjacency = read_adjacency(data)
+        _, weights = read_edges(data)
         encoding = (
             ColumnEncoding.fit(data.x) if isinstance(data.x, pd.DataFrame) else None
         )
@@ -68,12 +73,16 @@ class _NodeInput(Learner):
             "encoding": encoding,
             "n_given": 0 if x is None else x.shape[1],
             "positional": x is None or is_placeholder(x),
-            "vocabulary": min(adjacency.shape[0], MAX_VOCABULARY),
-            "edge_unit": float(adjacency.data.mean()) if adjacency.nnz else 1.0,
+            "vocabulary": min(count_nodes(data), MAX_VOCABULARY),
+            "edge_unit": 1.0,
             "basis": None,
         }
+        if weights is not None and (adjacency := read_adjacency(data)).nnz:
+            spec["edge_unit"] = float(adjacency.data.mean())
         if spec["positional"]:
-            x = structural_features(adjacency / spec["edge_unit"], spec["vocabulary"])
+            x = structural_features(
+                read_adjacency(data) / spec["edge_unit"], spec["vocabulary"]
+            )
         if self.encoder == "diffusion":
             rank = max(self.n_components // 2, _LEAST_RANK)
             spec["basis"] = vars(FeatureBasis.fit(x, rank, self.seed_))
@@ -101,7 +110,14 @@ class _NodeInput(Learner):
 
 # %% ../../nbs/estimators/vgcl.ipynb #2ac4a29a
 class VGCL(_NodeInput):
-    """Bayesian contrastive embeddings of the nodes of an undirected graph."""
+    """Bayesian contrastive embeddings of the nodes of an undirected graph.
+
+    The input is a PyG `Data`. Beside the parameters of every `Learner`:
+
+    - `encoder`: `"diffusion"`, fixed filters and one learned matrix, or `"gcn"`.
+    - `noise`: length of the Gaussian noise in the diffusion encoder's views.
+    - `edge_drop`, `feature_drop`: the GCN's drop rates, one for each of two views.
+    """
 
     def __init__(
         self,

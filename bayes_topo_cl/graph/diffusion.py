@@ -21,7 +21,7 @@ from .sparse import SparseMatrix
 from .vgcl import drop_edges
 
 # %% ../../nbs/16b_node_default.ipynb #f2bcc56f
-_BATCH, _CHUNK = 1024, 8192
+_BATCH, _CHUNK = 1024, 2048
 _PAGERANK = pagerank_coefficients(restart=0.1, steps=10)
 _OWN_WEIGHT, _NEAR_WEIGHT, _DEEP_WEIGHT, _LEAST_WEIGHT = 0.6, 0.4, 0.4, 0.15
 _FEW_LINKS = 6

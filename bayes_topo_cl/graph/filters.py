@@ -24,12 +24,17 @@ def undirected_adjacency(
     edge_index: Any, n_nodes: int, weights: Any = None
 ) -> sp.csr_array:
     """The symmetric adjacency matrix of `(2, m)` edges, without self-loops."""
-    low, high = np.sort(np.asarray(edge_index, np.int64), axis=0)
-    weights = np.ones(len(low)) if weights is None else np.asarray(weights, float)
-    real = (low != high) & (weights > 0)
-    pairs, listing = np.unique((low * n_nodes + high)[real], return_inverse=True)
-    largest = np.zeros(len(pairs))
-    np.maximum.at(largest, listing, weights[real])
+    one, other = np.asarray(edge_index, np.int64)
+    keys = np.minimum(one, other) * n_nodes + np.maximum(one, other)
+    if weights is None:
+        keys = np.sort(keys[one != other])
+        pairs = keys[np.diff(keys, prepend=-1) > 0]
+        largest = np.ones(len(pairs))
+    else:
+        real = (one != other) & (np.asarray(weights) > 0)
+        pairs, listing = np.unique(keys[real], return_inverse=True)
+        largest = np.zeros(len(pairs))
+        np.maximum.at(largest, listing, np.asarray(weights, float)[real])
     upper = sp.csr_array((largest, np.divmod(pairs, n_nodes)), (n_nodes, n_nodes))
     return upper + upper.T
 
