@@ -25,7 +25,14 @@ from bayes_topo_cl.graph.default import SHARES, Census
 from bayes_topo_cl.graph.views import VIEWS
 
 SEEDS = (100, 101, 102)
-DATASETS = ("mutag", "proteins", "imdb-binary", "nci1", "msrc_21", "smooth-signal")
+DATASETS = (
+    "mutag",
+    "proteins",
+    "imdb-binary",
+    "nci1",
+    "planted-motif",
+    "smooth-signal",
+)
 
 
 def no_edge_colours(graphs, n_triangles, count=census.edge_pattern_counts):

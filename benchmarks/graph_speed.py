@@ -77,7 +77,7 @@ class Layer(nn.Module):
         self.conv, self.norm = GINConv(mlp(n_in, width)), nn.BatchNorm1d(width)
 
     def forward(self, h, edges):
-        return self.norm(self.conv(h, edges).relu())
+        return self.norm(self.conv(h, edges)).relu()
 
 
 class TextbookDGCL(nn.Module):

@@ -31,9 +31,9 @@ from ..graph.views import VIEWS
 # %% ../../nbs/estimators/dgcl.ipynb #6cbc98a1
 _GAIN_PRIOR = Prior(initial_std=0.1, target_std=0.1, kl_weight=0.1)
 _PUBLISHED: dict[str, Any] = {
-    "n_components": 256,
+    "n_components": 128,
     "encoder": "gin",
-    "factors": 8,
+    "factors": 4,
     "n_layers": 2,
     "views": VIEWS,
     "view_rate": 0.2,
@@ -72,7 +72,7 @@ class _Parameters(Learner):
         encoder: str = "census",
         factors: Any = tuple(SHARES),
         n_layers: int = 3,
-        hidden: int = 256,
+        hidden: int = 128,
         edge_features: bool = True,
         views: tuple[str, ...] = ("nodes", "edges"),
         view_rate: float = 0.1,

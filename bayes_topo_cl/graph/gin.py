@@ -114,8 +114,7 @@ class GINLayer(nn.Module):
             total = h.index_select(0, step.own).index_add(
                 0, step.target, messages.relu()
             )
-        h = self.second(self.first(total).relu_()).relu_()
-        return self.norm(h, step.counts)
+        return self.norm(self.second(self.first(total).relu_()), step.counts).relu_()
 
 # %% ../../nbs/14b_graph_networks.ipynb #2955fbba
 class ChannelGIN(nn.Module):
