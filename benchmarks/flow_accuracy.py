@@ -1,37 +1,29 @@
-"""Accuracy of the flow learners and their baselines. Needs BTCL_DATA.
+"""Accuracy of the default flow learner, its baselines and its ablation. Needs BTCL_DATA.
 
-    python benchmarks/flow_accuracy.py published default ablation variants supervised lifted
+    python benchmarks/flow_accuracy.py
 
 A seed draws the map, the flows, the model and the splits. Recipes were chosen on
 other maps and splits than these.
 """
 
-import os
-import sys
-import time
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
 from unittest.mock import patch
 
 import harness
 import numpy as np
-from sklearn.model_selection import StratifiedShuffleSplit
+from flow_scale import trips
+from sklearn.model_selection import cross_val_score
 from sklearn.preprocessing import normalize
+from sklearn.svm import SVC
 
 import bayes_topo_cl as btcl
 from bayes_topo_cl.baselines import flows as baselines
-from bayes_topo_cl.estimators.scl import VARIANTS
 from bayes_topo_cl.evaluation import flow_accuracy
 from bayes_topo_cl.simplicial import defaults, descriptors
 from bayes_topo_cl.sources import flow_tasks
-from bayes_topo_cl.sources.flows import (
-    FlowDataset,
-    holed_map,
-    ocean_drifters,
-    two_hole_trajectories,
-)
+from bayes_topo_cl.sources.flows import FlowDataset, holed_map
 
 SEEDS = 11, 12, 13
 
@@ -50,21 +42,26 @@ def patterns(random_state):
     return FlowDataset(sc, rng.normal(means[labels]), labels)
 
 
-def drifters(random_state):
-    return ocean_drifters(Path(os.environ["BTCL_DATA"], "ocean", "dataBuoys.jld2"))
+def destinations(random_state):
+    """Trips from anywhere to eight hubs: the class lies in where a path ends."""
+    rng, corners = np.random.default_rng(random_state), (0.15, 0.45, 0.75)
+    holes = [(x, y, x + 0.1, y + 0.1) for x in corners for y in corners]
+    sc = holed_map(1000, holes, rng)
+    flows, labels = trips(sc, 600, rng)
+    return FlowDataset(sc, flows.toarray(), labels)
 
 
 # Each task's source, its numbers of labels, and its number of splits.
 TASKS = {
-    "drifters": (drifters, (160, 10), 16),
-    "trajectories": (two_hole_trajectories, (200, 10), 16),
+    "drifters": (lambda random_state: btcl.datasets.load("drifters"), (160, 10), 16),
     "routes": (flow_tasks.routes, (60,), 8),
     "eddies": (flow_tasks.eddies, (50,), 8),
     "sources and sinks": (flow_tasks.sources_and_sinks, (50,), 8),
     "eddies with gaps": (eddies_with_gaps, (50,), 8),
+    "destinations": (destinations, (80,), 8),
     "patterns": (patterns, (40,), 8),
 }
-MAIN = list(TASKS)[:5]
+HARDER = "routes", "eddies", "sources and sinks"
 
 
 @cache
@@ -77,15 +74,13 @@ def run(task, method, seed, embed, which=slice(None)):
 
     def measure():
         data, (_, counts, n_splits) = load(task, seed), TASKS[task]
-        start = time.process_time()
         z = embed(data, seed)
-        seconds = time.process_time() - start
         z, z_test = z if isinstance(z, tuple) else (z, None)
         scores = {
             n: flow_accuracy(z, data.labels, n, n_splits, seed, z_test).mean
             for n in counts[which]
         }
-        return {"accuracy": scores, "splits": n_splits, "seconds": seconds}
+        return {"accuracy": scores, "splits": n_splits}
 
     case = {"task": task, "method": method, "seed": seed}
     harness.record("flow_accuracy", case, measure)
@@ -116,14 +111,28 @@ def untrained_baseline(data, seed, method, filled=False, **options):
     return method(sc, x, **options)
 
 
+def metric_alone(data, seed):
+    model = btcl.SCL(epochs=0, random_state=seed).fit(data)
+    values = (model._prepare(data).values @ model.network_.metric).numpy()
+    return values / values.var(axis=0).sum() ** 0.5
+
+
+def nearly_all_labels(task, seed):
+    """What is left to gain: the best of three inputs for an RBF SVM, in ten folds."""
+    data = load(task, seed)
+    inputs = baselines.raw, partial(baselines.hodge_coordinates, kinds="harmonic")
+    zs = [f(data.complex, data.flows) for f in inputs] + [scl(data, seed)]
+    score = max(cross_val_score(SVC(C=10), z, data.labels, cv=10).mean() for z in zs)
+    return {"accuracy": {9 * len(data.labels) // 10: score}}
+
+
 def default():
     hodge = partial(untrained_baseline, method=baselines.hodge_coordinates)
     for seed in SEEDS:
-        for task in MAIN:
+        for task in TASKS:
             methods = {
                 "SCL()": scl,
                 "SCL(epochs=0)": partial(scl, epochs=0),
-                "descriptor alone": descriptor_alone,
                 "raw": partial(untrained_baseline, method=baselines.raw),
                 "PCA": partial(untrained_baseline, method=baselines.pca),
                 "gradient modes": partial(hodge, kinds="gradient", n_modes=16),
@@ -133,14 +142,28 @@ def default():
                 methods["harmonic"] = partial(hodge, kinds="harmonic")
             if task == "routes":
                 methods["harmonic, filled"] = partial(methods["harmonic"], filled=True)
+            if task == "eddies with gaps":
+                methods["curl modes, filled"] = partial(
+                    methods["curl modes"], filled=True
+                )
             if task == "drifters":
                 methods["SCL(), test edges reoriented"] = reoriented
+            if task == "destinations":
+                methods['SCL(keep="gradient")'] = partial(scl, keep="gradient")
+            if task in HARDER:
+                methods["descriptor alone"] = descriptor_alone
+                methods["metric alone"] = metric_alone
             for method, embed in methods.items():
                 run(task, method, seed, embed)
+        case = {"task": "routes", "method": "nearly all labels", "seed": seed}
+        harness.record(
+            "flow_accuracy", case, partial(nearly_all_labels, "routes", seed)
+        )
 
 
 def ablation():
     weigh, edge_references = defaults.weigh, defaults._edge_references
+    metric = partial(defaults.neighbour_metric, rounds=0)
 
     def patched(module, name, value):
         return partial(scl, context=lambda: patch.object(module, name, value))
@@ -152,33 +175,57 @@ def ablation():
 
         return patched(defaults, "weigh", kept)
 
+    def by_own_evidence(blocks, surrogates, bonus):
+        """Under another name, the gradient's block is weighed like any other."""
+        renamed = (
+            {n.replace("gradient", "other"): b for n, b in each.items()}
+            for each in (blocks, surrogates)
+        )
+        return dict(zip(blocks, weigh(*renamed, bonus).values(), strict=True))
+
     def no_bonus(*arguments):
         return edge_references(*arguments)[0], 1.0
 
-    few = "drifters", "routes", "eddies", "sources and sinks"
+    routes, eddies, sources = HARDER
     removals = {
-        "SCL()": (scl, ["eddies with gaps", "patterns"]),
-        "point weights": (partial(scl, posterior="point"), few),
-        "no evidence weights": (patched(defaults, "looseness", lambda _: 1.0), few),
-        "no harmonic bonus": (patched(defaults, "_edge_references", no_bonus), few[:2]),
-        "no references": (partial(scl, n_references=0), few),
-        "no pooled blocks": (weigh_without("what"), few),
+        "point weights": (partial(scl, posterior="point"), HARDER),
+        "no evidence weights": (patched(defaults, "looseness", lambda _: 1.0), HARDER),
+        "no harmonic bonus": (
+            patched(defaults, "_edge_references", no_bonus),
+            ["drifters", routes],
+        ),
+        "no floor for end points": (
+            patched(defaults, "weigh", by_own_evidence),
+            [routes, "destinations"],
+        ),
+        "no references": (partial(scl, n_references=0), ["drifters", routes]),
+        "no pooled blocks": (weigh_without("what"), [eddies, sources]),
         "no whole-flow block": (weigh_without("where flow"), ["patterns"]),
         "no shrinkage": (
             patched(defaults, "references", descriptors.leading_directions),
-            ["patterns", "sources and sinks"],
+            ["patterns", routes],
         ),
-        "one scale": (patched(defaults, "count_scales", lambda _: 1), few[2:]),
+        "one scale": (
+            patched(defaults, "count_scales", lambda _: 1),
+            [eddies, sources],
+        ),
         "no coherent signs": (
             patched(descriptors, "coherent_signs", lambda sc: np.ones(sc.n_triangles)),
-            ["eddies"],
+            [eddies],
         ),
         "gaps read as zeros": (
             lambda data, seed: scl(replace(data, observed=None), seed),
-            ["routes", "eddies with gaps"],
+            [routes, "eddies with gaps"],
         ),
-        "walks of one step": (partial(scl, walk_length=1), few),
-        "no fixed half": (lambda *case: normalize(scl(*case)[:, :64]), few),
+        "no neighbour metric": (
+            patched(defaults, "neighbour_metric", metric),
+            [routes, sources],
+        ),
+        "walks of one step": (partial(scl, walk_length=1), [routes, sources]),
+        "no fixed half": (
+            lambda *case: normalize(scl(*case)[:, :64]),
+            [routes, "destinations"],
+        ),
     }
     for seed in SEEDS:
         for method, (embed, tasks) in removals.items():
@@ -186,62 +233,6 @@ def ablation():
                 run(task, method, seed, embed, slice(-1, None))
 
 
-def thesis(data, seed, variant="SSCL_Spec", **options):
-    model = btcl.SCL.published(variant=variant, random_state=seed, **options)
-    return model.fit_transform(data)
-
-
-def published():
-    for seed in SEEDS:
-        for task in MAIN[:2]:
-            run(task, "SSCL_Spec", seed, thesis, slice(1))
-            run(task, "SCNN untrained", seed, partial(thesis, epochs=0), slice(1))
-
-
-def variants():
-    for task, seeds in ("drifters", SEEDS[:2]), ("trajectories", SEEDS[:1]):
-        for seed in seeds:
-            for name in VARIANTS:
-                run(task, name, seed, partial(thesis, variant=name), slice(1))
-
-
-def supervised():
-    """One training for each split, so there are few splits."""
-
-    def measure(task, seed):
-        data, n = load(task, seed), TASKS[task][1][0]
-        y = data.labels.copy()
-        shuffle = StratifiedShuffleSplit(1, train_size=n, random_state=seed)
-        _, test = next(shuffle.split(y, y))
-        y[test] = -1
-        found = baselines.supervised_scnn(
-            data.complex, data.flows, y, random_state=seed
-        )
-        return {"accuracy": {n: np.mean((found == data.labels)[test])}, "splits": 1}
-
-    for seed in SEEDS:
-        for task in MAIN[:2]:
-            case = {"task": task, "method": "supervised SCNN", "seed": seed}
-            harness.record("flow_accuracy", case, partial(measure, task, seed))
-
-
-def lifted():
-    def measure(name, method):
-        graphs = btcl.datasets.load(name)
-        if method == "mean node features":
-            z = np.stack([graph.x.mean(0) for graph in graphs])
-        else:
-            epochs = 0 if method == "untrained" else 20
-            z = baselines.lifted_scl(graphs, epochs=epochs, random_state=SEEDS[0])
-        y = [int(graph.y) for graph in graphs]
-        return {"accuracy": flow_accuracy(z, y, 0.1, 8, SEEDS[0]).mean}
-
-    for name in "PROTEINS", "MSRC_21":
-        for method in "mean node features", "untrained", "trained":
-            case = {"dataset": name, "method": method}
-            harness.record("flow_lifting", case, partial(measure, name, method))
-
-
 if __name__ == "__main__":
-    for experiment in sys.argv[1:]:
-        globals()[experiment]()
+    default()
+    ablation()

@@ -14,8 +14,8 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
-from ..contrastive.infonce import unit_rows
 from .hodge import KINDS, SimplicialComplex
+from .scl import cross_view_loss
 
 # %% ../../nbs/13_debiasing.ipynb #8a970d36
 def _shares(gammas: Mapping[str, float]) -> dict[str, float]:
@@ -69,16 +69,14 @@ def negative_weights(directions: Tensor, others: Tensor | None = None) -> Tensor
 
 # %% ../../nbs/13_debiasing.ipynb #9189e127
 def weighted_info_nce(
-    h1: Tensor, h2: Tensor, weights: Tensor | None = None, temperature: float = 0.2
+    h1: Tensor, h2: Tensor, weights: Tensor, temperature: float = 0.2
 ) -> Tensor:
     "Mean loss of the anchors `h1` against `h2`, with (n, n) weights on the negatives."
     n = len(h1)
-    if h1.shape != h2.shape or (weights is not None and weights.shape != (n, n)):
-        shapes = [tuple(t.shape) for t in (h1, h2, weights) if t is not None]
+    if h1.shape != h2.shape or weights.shape != (n, n):
+        shapes = [tuple(t.shape) for t in (h1, h2, weights)]
         raise ValueError(f"expected shapes (n, d), (n, d) and (n, n), got {shapes}")
     if not temperature > 0:
         raise ValueError(f"temperature must be positive, got {temperature}")
-    logits = unit_rows(h1) @ unit_rows(h2).T / temperature
-    if weights is not None:
-        logits = logits + weights.detach().to(logits).log().fill_diagonal_(0)
-    return (logits.logsumexp(1) - logits.diagonal()).mean()
+    shifts = weights.detach().to(h1).log().fill_diagonal_(0)
+    return cross_view_loss(h1, h2, temperature, shifts)

@@ -109,12 +109,17 @@ def weigh(
 ) -> dict[str, float]:
     """A factor for each block, such that the variances add up to one."""
     variance = {name: float(block.var(axis=0).sum()) for name, block in blocks.items()}
-    weights = {}
-    for name, block in blocks.items():
-        evidence = min(max(looseness(surrogates[name]) / looseness(block), 1), 4)
-        evidence *= min(bonus, 4.5) if name == "where harmonic" else 1
-        scale = (variance[name] / (variance[name] ** 2 + 0.05**2)) ** 0.5
-        weights[name] = max(evidence - 0.7, 0.1) ** 2 * scale
+    evidence = {
+        name: min(max(looseness(surrogates[name]) / looseness(block), 1), 4)
+        for name, block in blocks.items()
+    }
+    winding = evidence.get("where harmonic", 0) * min(bonus, 4.5)
+    ends = max(evidence.get("where gradient", 0), winding)
+    evidence |= {"where harmonic": winding, "where gradient": ends}
+    weights = {
+        name: max(evidence[name] - 0.7, 0.1) ** 2 * (v / (v**2 + 0.05**2)) ** 0.5
+        for name, v in variance.items()
+    }
     total = sum(weights[name] ** 2 * variance[name] for name in blocks) + 1e-12
     return {name: weight / total**0.5 for name, weight in weights.items()}
 

@@ -76,10 +76,12 @@ class RandomFIR(nn.Module):
         return fir(lower, upper, x, 1 + epsilon, [alpha], [beta])
 
 # %% ../../nbs/11_scl.ipynb #c9312158
-def cross_view_loss(h: Tensor, h_view: Tensor, temperature: float) -> Tensor:
-    """InfoNCE with negatives from the other view only."""
+def cross_view_loss(
+    h: Tensor, h_view: Tensor, temperature: float, shifts: Tensor | float = 0
+) -> Tensor:
+    """InfoNCE with negatives from the other view only. `shifts` add to the logits."""
     logits = unit_rows(h) @ unit_rows(h_view).T / temperature
-    return cross_entropy(logits, torch.arange(len(h), device=h.device))
+    return cross_entropy(logits + shifts, torch.arange(len(h), device=h.device))
 
 
 def projection_head(width: int) -> nn.Sequential:
