@@ -1,0 +1,81 @@
+"""The share of this machine's matrix-multiply rate that the loss and the encoders reach.
+
+Only the dense products that are really carried out count as work, and all else as time.
+"""
+
+from functools import partial
+
+import harness
+import numpy as np
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from wide_inputs import INPUTS
+
+import bayes_topo_cl as btcl
+from bayes_topo_cl import io
+
+PRODUCTS = {"mm", "addmm", "addmm_", "bmm", "baddbmm", "baddbmm_"}
+
+
+class Counter(TorchDispatchMode):
+    """torch's FlopCounterMode misses products in place, and takes sparse ones for dense."""
+
+    flops = 0
+
+    def __torch_dispatch__(self, function, types, args=(), kwargs=None):
+        if function.overloadpacket.__name__ in PRODUCTS:
+            left, right = args[-2:]
+            if left.layout == right.layout == torch.strided:
+                self.flops += 2 * left.numel() * right.shape[-1]
+        return function(*args, **kwargs or {})
+
+
+def rate(work):
+    with Counter() as counter:
+        work()
+    seconds = harness.seconds(work, 3)
+    return {"seconds": seconds, "gflops": counter.flops / seconds / 1e9}
+
+
+def loss(negatives):
+    views = torch.randn(2, 3000, 128, requires_grad=True)
+    return lambda: btcl.info_nce(*views, negatives=negatives).backward()
+
+
+def encoder(learner, kind, published):
+    given = INPUTS[kind]["usual"]()[:-1]
+    read = getattr(io, f"read_{kind}")(*given)
+    make = learner.published if published else learner
+    data, settings = read.data, {"epochs": 0, "posterior": "point"}
+    if kind == "flows":
+        data, settings = (
+            np.asarray(data[:32] if published else data),
+            settings | {"complex": read.complex},
+        )
+    model = make(**settings).fit(data)
+    items, network = model._items(data), model.network_.train()
+    return lambda: network.embed(items).sum().backward()
+
+
+WORK = {
+    "InfoNCE, all negatives": partial(loss, None),
+    "InfoNCE, 256 negatives": partial(loss, 256),
+    "VGCL encoder": partial(encoder, btcl.VGCL, "nodes", False),
+    "GCN encoder": partial(encoder, btcl.VGCL, "nodes", True),
+    "SCL encoder": partial(encoder, btcl.SCL, "flows", False),
+    "SCNN encoder": partial(encoder, btcl.SCL, "flows", True),
+    "DGCL encoder": partial(encoder, btcl.DGCL, "graphs", False),
+    "GIN encoder": partial(encoder, btcl.DGCL, "graphs", True),
+}
+
+
+def measure(name):
+    square = torch.randn(2048, 2048)
+    return rate(WORK[name]()) | {
+        "machine_gflops": rate(lambda: square @ square)["gflops"]
+    }
+
+
+if __name__ == "__main__":
+    for name in WORK:
+        harness.record("matmul", {"work": name}, partial(measure, name))
