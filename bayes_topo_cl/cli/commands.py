@@ -21,7 +21,7 @@ from .console import say
 from ..io.flows import read_flows
 from ..io.graphs import read_graphs
 from ..io.items import ABSENT, Items
-from ..io.networks import Flows, hodge_tables
+from ..io.networks import FlowItems, hodge_tables
 from ..io.nodes import read_nodes, read_rows
 from ..io.outputs import drafting, write_csv
 from ..io.report import Section, notes, render
@@ -72,7 +72,7 @@ def new_model(learner: str, items: Items, options: Namespace) -> Any:
         "n_components": given.get("dimensions"),
         "keep": given.get("keep"),
     }
-    if isinstance(items, Flows):
+    if isinstance(items, FlowItems):
         settings["complex"] = items.complex
     settings = {name: value for name, value in settings.items() if value is not None}
     return getattr(btcl, learner)(
@@ -85,12 +85,8 @@ def new_model(learner: str, items: Items, options: Namespace) -> Any:
 
 def write_embeddings(findings: pd.DataFrame, z: np.ndarray, path: Path) -> None:
     """Write id, certainty, z0, z1, ..."""
-    write_csv(
-        findings[["id", "certainty"]].join(
-            pd.DataFrame(z, findings.index).add_prefix("z")
-        ),
-        path,
-    )
+    table = pd.DataFrame(z, findings.index, copy=False).add_prefix("z")
+    write_csv(pd.concat([findings[["id", "certainty"]], table], axis=1), path)
 
 
 def _assist(options: Namespace) -> None:
@@ -134,12 +130,12 @@ def _embed(options: Namespace, items: Items, model: Any, draft: Path) -> list[Se
     if options.model:
         write_csv(findings[["id", "novelty"]], draft / "novelty.csv")
         found.append(sections.novelty_section(findings))
-    if isinstance(items, Flows) and options.command == "tracks":
+    if isinstance(items, FlowItems) and options.command == "tracks":
         found.append(sections.track_section(items, findings["certainty"].to_numpy()))
     return [sections.map_section(findings, z), *found, sections.training_section(model)]
 
 
-def _decompose(flows: Flows, draft: Path) -> list[Section]:
+def _decompose(flows: FlowItems, draft: Path) -> list[Section]:
     tables = hodge_tables(flows)
     shares = ", ".join(f"{part} {share:.1%}" for part, share in tables.shares.items())
     say(
@@ -177,7 +173,7 @@ def run(options: Namespace) -> None:
         items = _read(options, model)
         say(*items.notes)
         found = [Section("Input", "", [notes(_without_folders(items.notes, inputs))])]
-        if isinstance(items, Flows) and options.command == "flows":
+        if isinstance(items, FlowItems) and options.command == "flows":
             found += _decompose(items, draft)
         if model is not None or len(items.ids) > 1:
             try:

@@ -30,7 +30,7 @@ from bayes_topo_cl.cli.sections import (
 )
 from ..evaluation import Evaluation, flow_accuracy, node_accuracy
 from ..io.items import Items
-from ..io.networks import Flows
+from ..io.networks import FlowItems
 from ..io.nodes import read_rows
 from ..io.outputs import drafting
 from ..io.report import Block, Section, listing, picture, render
@@ -114,7 +114,7 @@ def _walks(options: Namespace, draft: Path) -> list[Section]:
     say("Flows: 400 walks that pass two holes on either side. Accuracy from 4 labels:")
     made = two_hole_trajectories(random_state=options.seed)
     network = made.complex
-    walks = Flows(
+    walks = FlowItems(
         ids=pd.RangeIndex(len(made.labels)),
         labels=pd.Categorical.from_codes(
             made.labels, ["below the holes", "above the holes"]

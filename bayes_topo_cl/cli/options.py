@@ -70,6 +70,10 @@ _READING: dict[str, dict[str, Any]] = {
         "metavar": "FILE",
         "help": "table of node, x and y, for the pictures",
     },
+}
+
+# %% ../../nbs/toolkit/cli/options.ipynb #85e9cbd8
+_READING |= {
     "track": _column("track ids"),
     "time": _column("times, or any number that gives the order"),
     "lat": _column("latitudes, in degrees"),

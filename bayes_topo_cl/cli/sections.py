@@ -15,7 +15,7 @@ import pandas as pd
 
 from ..io.ids import as_text
 from ..io.items import STILL, Items
-from ..io.networks import Flows, HodgeTables
+from ..io.networks import FlowItems, HodgeTables
 from bayes_topo_cl.io.report import (
     Block,
     Section,
@@ -26,7 +26,6 @@ from bayes_topo_cl.io.report import (
 )
 from ..plots.embeddings import embedding_map, plot_history
 from ..plots.flows import plot_flow
-from ..simplicial.hodge import SimplicialComplex
 
 # %% ../../nbs/toolkit/cli/sections.ipynb #2c92e55a
 def findings_of(model: Any, items: Items) -> pd.DataFrame:
@@ -49,7 +48,8 @@ def findings_of(model: Any, items: Items) -> pd.DataFrame:
 
 def map_section(findings: pd.DataFrame, z: np.ndarray, title: str = "Map") -> Section:
     """The embedding in the plane, and the least certain items."""
-    rows, places = embedding_map(z, max_points=1500)
+    is_labelled = findings["label"].notna() if "label" in findings else None
+    rows, places = embedding_map(z, max_points=1500, favoured=is_labelled)
     shown, ranks = findings.iloc[rows], findings["certainty"].rank(pct=True).to_numpy()
     ids = pd.Index(shown["id"])
     blocks = [certainty_map(places, ids, ranks[rows])]
@@ -76,7 +76,7 @@ def map_section(findings: pd.DataFrame, z: np.ndarray, title: str = "Map") -> Se
         )
     )
     sampled = (
-        f" A random {len(rows):,} of the {len(z):,} items are shown."
+        f" A sample of {len(rows):,} of the {len(z):,} items is shown."
         if len(rows) < len(z)
         else ""
     )
@@ -88,7 +88,7 @@ def map_section(findings: pd.DataFrame, z: np.ndarray, title: str = "Map") -> Se
         blocks,
     )
 
-
+# %% ../../nbs/toolkit/cli/sections.ipynb #18d18e95
 def novelty_section(findings: pd.DataFrame) -> Section:
     """The items least like those that the model was fitted on."""
     text = (
@@ -122,16 +122,20 @@ def training_section(model: Any, title: str = "Model") -> Section:
     )
 
 # %% ../../nbs/toolkit/cli/sections.ipynb #cc7d8c9e
-_STRONGEST = 20
+_STRONGEST = 15
 
 
-def _plot_strongest(flows: Flows, flow: np.ndarray, ax: Any) -> None:
-    strongest = np.argsort(-np.abs(flow), kind="stable")[:_STRONGEST]
-    pairs = flows.nodes.to_numpy()[flows.edges[strongest]]
-    plot_flow(SimplicialComplex(pairs, None), flow[strongest], ax)
+def _plot_strongest(flows: FlowItems, flow: np.ndarray, ax: Any) -> None:
+    strongest = np.argsort(-np.abs(flow), kind="stable")[:_STRONGEST][::-1]
+    ends = flows.edges[strongest]
+    ends = np.where(flow[strongest, None] < 0, ends[:, ::-1], ends)
+    names = [" → ".join(str(name)[:18] for name in flows.nodes[pair]) for pair in ends]
+    ax.barh(range(len(names)), np.abs(flow[strongest]))
+    ax.set_yticks(range(len(names)), names, size=8, parse_math=False)
+    ax.set_xlabel("size of flow")
 
 
-def flow_pictures(flows: Flows, values: dict[str, np.ndarray]) -> list[Block]:
+def flow_pictures(flows: FlowItems, values: dict[str, np.ndarray]) -> list[Block]:
     """A picture of each flow in `values`, under its name."""
     n_edges = len(flows.edges)
     # With no map to draw it on, a dense or a large network is only a ball of lines.
@@ -152,7 +156,7 @@ def flow_pictures(flows: Flows, values: dict[str, np.ndarray]) -> list[Block]:
     ]
 
 
-def track_section(tracks: Flows, certainty: np.ndarray) -> Section:
+def track_section(tracks: FlowItems, certainty: np.ndarray) -> Section:
     """All tracks together, and the most and least certain of those that move."""
     moving = np.delete(np.arange(len(certainty)), tracks.flags.get(STILL, []))
     ranked = moving[np.argsort(certainty[moving], kind="stable")]
@@ -174,7 +178,7 @@ _PARTS = {
 }
 
 
-def hodge_sections(flows: Flows, tables: HodgeTables) -> list[Section]:
+def hodge_sections(flows: FlowItems, tables: HodgeTables) -> list[Section]:
     """The shares of the three parts, their pictures, the ranking and the circulations."""
     shares = pd.DataFrame(
         {

@@ -7,6 +7,7 @@ __all__ = ['MAX_JUMP', 'cells_of', 'choose_resolution', 'route', 'neighbouring_p
 
 # %% ../../nbs/toolkit/io/cells.ipynb #7f93ffea
 from functools import lru_cache
+from itertools import repeat
 
 import h3.api.basic_int as h3
 import numpy as np
@@ -15,10 +16,7 @@ import pandas as pd
 # %% ../../nbs/toolkit/io/cells.ipynb #683a2d0b
 def cells_of(points: np.ndarray, resolution: int) -> np.ndarray:
     """The cell of each row of latitude and longitude."""
-    cells = (
-        h3.latlng_to_cell(lat, lon, resolution)
-        for lat, lon in zip(*points.T.tolist(), strict=True)
-    )
+    cells = map(h3.latlng_to_cell, *points.T.tolist(), repeat(resolution))
     return np.fromiter(cells, np.int64, len(points))
 
 

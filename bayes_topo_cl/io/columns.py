@@ -68,7 +68,7 @@ class Meaning:
             return [int(chosen) - 1]
         return places
 
-
+# %% ../../nbs/toolkit/io/columns.ipynb #af4a64a4
 def _ends(words: str, others: str) -> str:
     suffixes = [
         "",

@@ -11,7 +11,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from ..estimators.features import ColumnEncoding
+from ..estimators.features import usable_columns
 from .columns import plain
 from .ids import as_text
 from .items import Items, examples
@@ -21,7 +21,7 @@ from .text import InputError
 # %% ../../nbs/toolkit/io/features.ipynb #04afadba
 def _typed(table: Table, name: str, is_category: bool) -> pd.Series | np.ndarray:
     cells = table.cells[name]
-    if not is_category and cells.dtype.kind in "biuf":
+    if not is_category and cells.dtype.kind == "f" and np.isinf(cells.array).any():
         table.numbers(name, gaps=True)
     if not is_category and (table.in_memory or cells.dtype.kind != "O"):
         return cells
@@ -39,9 +39,10 @@ def _typed(table: Table, name: str, is_category: bool) -> pd.Series | np.ndarray
             times, *rivals = table.time_readings(name)
             if not np.isnat(times[codes >= 0]).any():
                 return table.times(name, gaps=True) if rivals else times
-    return as_text(cells).where(cells.notna().to_numpy()).to_numpy()
+    codes, distinct = pd.factorize(cells)
+    return np.append(as_text(distinct).to_numpy(), np.nan)[codes]
 
-
+# %% ../../nbs/toolkit/io/features.ipynb #f2659eee
 def feature_frame(
     items: Items, table: Table, label_column: str | None, categorical: Collection[str]
 ) -> pd.DataFrame | None:
@@ -90,23 +91,24 @@ def feature_frame(
     ).reset_index(drop=True)
     if items.layout:
         return frame
-    try:
-        encoding = ColumnEncoding.fit(frame)
-    except ValueError:
+    return frame if _describe(items, frame) else None
+
+# %% ../../nbs/toolkit/io/features.ipynb #7067ff82
+def _describe(items: Items, frame: pd.DataFrame) -> bool:
+    """Note which columns a learner will use, and return whether there are any."""
+    numeric, categories = usable_columns(frame)
+    if not (used := [*numeric, *categories]):
         items.notes.append(
             "No column is usable as a feature: none holds numbers or a value that repeats."
         )
-        return None
-    items.layout = {
-        "columns": encoding.columns,
-        "categorical": list(encoding.categories),
-    }
-    unused = frame.columns.difference(encoding.columns)
+        return False
+    items.layout = {"columns": used, "categorical": list(categories)}
+    unused = frame.columns.difference(used)
     items.notes.append(
-        f"Features: {len(encoding.counts) + len(encoding.measurements):,} numeric and "
-        f"{len(encoding.categories):,} categorical columns, {frame.isna().sum().sum():,} gaps."
+        f"Features: {len(numeric):,} numeric and {len(categories):,} categorical columns, "
+        f"{frame.isna().to_numpy().sum():,} gaps."
     )
     items.count(
         f"Columns not used, since no value repeats ({examples(unused)})", len(unused)
     )
-    return frame
+    return True

@@ -16,7 +16,7 @@ import pandas as pd
 from .columns import NODE, SOURCE, TARGET, Meaning, plain
 from .ids import as_text
 from .items import SideSource, attach_labels, read_side_table
-from .networks import Flows, net_flows
+from .networks import FlowItems, net_flows
 from .tables import Source, Table, read_table
 from .text import Dialect, InputError, TextFile
 
@@ -84,11 +84,11 @@ def _samples(
     (codes,), ids = table.ids("sample")
     if period is None:
         # A whole number may be a name, unless the column says that it is a time.
-        is_named = plain(column) in _NAMES.split()
+        if plain(column) in _NAMES.split():
+            return codes, ids, None
         when = table.time_readings(column)[0]
-        is_time = np.isnat(when).mean() < 0.5 and not is_named
         are_many = len(ids) > max(len(table) / 2, 1)
-        if not is_time:
+        if np.isnat(when).mean() >= 0.5:
             if are_many and not is_chosen and column.casefold() in ("time", "t"):
                 del table.columns["sample"]  # a travel time, different in every row
                 return single
@@ -113,7 +113,7 @@ def _samples(
     )
     return codes, periods.astype(str), period
 
-
+# %% ../../nbs/toolkit/io/flows.ipynb #ee51f434
 def _tntp_trips(path: Path, dialect: Dialect) -> pd.DataFrame:
     """A TNTP demand file: `Origin 1`, then entries such as `2 : 100.0;`."""
     _, *blocks = re.split(r"Origin\s+(\S+)", TextFile(path, dialect).data.decode())
@@ -125,7 +125,7 @@ def _tntp_trips(path: Path, dialect: Dialect) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["origin", "destination", "trips"])
 
 
-def _positions(flows: Flows, source: Source, dialect: Dialect) -> np.ndarray:
+def _positions(flows: FlowItems, source: Source, dialect: Dialect) -> np.ndarray:
     axes = [
         Meaning("x", "x lon lng long longitude", is_key=False),
         Meaning("y", "y lat latitude", is_key=False),
@@ -157,7 +157,7 @@ def read_flows(
     label_column: str | None = None,
     layout: dict[str, Any] | None = None,
     **dialect: Any,
-) -> Flows:
+) -> FlowItems:
     """Read one flow or many. Opposite directions net out, and repeated rows add up.
 
     `count` takes each row for one trip. `triangles` fills every three mutually linked
@@ -194,7 +194,7 @@ def read_flows(
     edges, matrix = net_flows(ends, values, samples, len(ids), layout.get("edges"))
     if not len(edges):
         raise InputError(f"{table.where}: every row leads from a node to itself.")
-    result = Flows(
+    result = FlowItems(
         ids=ids, nodes=nodes, edges=edges, flows=matrix, notes=table.describe()
     )
     result.layout = layout or {

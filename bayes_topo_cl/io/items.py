@@ -200,7 +200,7 @@ def _as_resaved(ids: pd.Index) -> pd.Index:
             saved[place] = f"'{name}"
     return pd.Index(saved, object)
 
-
+# %% ../../nbs/toolkit/io/items.ipynb #4be0e9db
 def attach_labels(
     items: Items,
     source: SideSource | None,

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import duckdb
 import pandas as pd
 
-from .text import InputError, connect
+from .text import InputError, cursor
 
 # %% ../../nbs/toolkit/io/outputs.ipynb #8b21afd1
 def as_inert(words: pd.Series | pd.Index) -> list[str | None]:
@@ -30,7 +30,7 @@ def as_inert(words: pd.Series | pd.Index) -> list[str | None]:
 
 
 def write_csv(table: pd.DataFrame, path: str | os.PathLike) -> None:
-    """Write the columns of `table` as UTF-8. DuckDB formats floats ten times faster than pandas."""
+    """Write the columns of `table` as UTF-8. DuckDB formats floats four times faster than pandas."""
     words = table.select_dtypes(exclude=["number", "bool"])
     table = table.assign(
         **{
@@ -39,7 +39,8 @@ def write_csv(table: pd.DataFrame, path: str | os.PathLike) -> None:
         }
     )
     try:
-        with connect() as database:
+        # With more threads, DuckDB keeps the order by holding the whole text in memory.
+        with cursor() as database:
             database.from_df(table).write_csv(str(Path(path).absolute()), header=True)
     except duckdb.IOException as error:
         raise OSError(str(error)) from None

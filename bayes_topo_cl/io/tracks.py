@@ -24,7 +24,7 @@ from bayes_topo_cl.io.cells import (
 )
 from .columns import Meaning
 from .items import SideSource, attach_labels
-from .networks import Flows, net_flows
+from .networks import FlowItems, net_flows
 from .tables import Source, Table, read_table
 from .text import Dialect, InputError
 
@@ -93,7 +93,7 @@ def _check_cells(where: str, cells: np.ndarray) -> None:
             f"{where}: {len(cells):,} cells pass the limit of {MAX_CELLS:,}. Pass a lower --resolution."
         )
 
-
+# %% ../../nbs/toolkit/io/tracks.ipynb #9636008a
 def _on_cells(
     where: str,
     ids: pd.Index,
@@ -101,7 +101,7 @@ def _on_cells(
     tracks: np.ndarray,
     resolution: int,
     layout: dict[str, Any] | None,
-) -> Flows:
+) -> FlowItems:
     cells = cells_of(points, resolution)
     if not layout:
         _check_cells(where, pd.unique(cells))
@@ -133,7 +133,7 @@ def _on_cells(
         layout["edges"],
     )
     nodes = pd.Index([h3.int_to_str(cell) for cell in layout["cells"].tolist()])
-    flows = Flows(
+    flows = FlowItems(
         ids=ids,
         nodes=nodes,
         edges=edges,
@@ -147,7 +147,7 @@ def _on_cells(
     flows.flag("leaves the model's cells, and is cut short there", outside > 0)
     return flows
 
-# %% ../../nbs/toolkit/io/tracks.ipynb #9636008a
+# %% ../../nbs/toolkit/io/tracks.ipynb #af1237ce
 def read_tracks(
     tracks: Source,
     labels: SideSource | None = None,
@@ -161,7 +161,7 @@ def read_tracks(
     label_column: str | None = None,
     layout: dict[str, Any] | None = None,
     **dialect: Any,
-) -> Flows:
+) -> FlowItems:
     """Read positions in degrees, with a track id and usually a time.
 
     `resolution` is H3's, from 0 to 15. With the `layout` of an earlier result, the tracks

@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from .text import connect
+from .text import cursor
 
 # %% ../../nbs/toolkit/io/values.ipynb #7bc47334
 GAPS = {
@@ -92,7 +92,7 @@ _DAYS = {
 def time_readings(words: pd.Series, dates: str | None = None) -> dict[str, np.ndarray]:
     """The best readings of text as UTC times, by order of day and month. A failure is NaT."""
     readings = {}
-    with connect() as database:
+    with cursor() as database:
         database.execute("SET TimeZone = 'UTC'")
         database.register("cells", pd.DataFrame({"word": words.astype(object)}))
         for order in [dates] if dates else _DAYS:

@@ -30,11 +30,21 @@ def _axes(ax: Axes | None) -> Axes:
 
 
 def embedding_map(
-    z: ArrayLike, max_points: int = 2000, seed: int = 0
+    z: ArrayLike,
+    max_points: int = 2000,
+    seed: int = 0,
+    favoured: ArrayLike | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The rows shown, and their places in the plane, by t-SNE on directions."""
+    """The rows shown, and their places in the plane, by t-SNE on directions.
+
+    Up to a third of the places are reserved for the rows in which `favoured` holds.
+    """
     z = np.asarray(z)
-    rows = np.sort(np.random.default_rng(seed).permutation(len(z))[:max_points])
+    order = np.random.default_rng(seed).permutation(len(z))
+    reserved = order[:0] if favoured is None else order[np.asarray(favoured)[order]]
+    rows = np.sort(
+        pd.unique(np.r_[reserved[: max_points // 3], order[:max_points]])[:max_points]
+    )
     # Copies share one place: t-SNE cannot cope with a crowd at distance zero.
     points, copy_of = np.unique(
         normalize(z[rows].astype(float)).round(6), axis=0, return_inverse=True
@@ -56,7 +66,13 @@ def plot_embedding(
     layout: tuple[np.ndarray, np.ndarray] | None = None,
 ) -> Axes:
     """A map coloured by `labels` (missing ones grey) or by `certainty`."""
-    ax, (rows, places) = _axes(ax), layout or embedding_map(z)
+    ax, (rows, places) = (
+        _axes(ax),
+        layout
+        or embedding_map(
+            z, favoured=None if labels is None else pd.notna(np.asarray(labels))
+        ),
+    )
 
     def dots(which: Any = slice(None), **style: Any) -> Any:
         size = np.clip(6000 / len(rows), 4, 30)
