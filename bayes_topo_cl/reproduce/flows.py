@@ -10,7 +10,7 @@ __all__ = ['LABELS', 'candidates', 'chosen', 'Trial', 'table2', 'published', 'fi
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -191,8 +191,10 @@ def table2(store: Store, full: bool) -> None:
 
 
 def published(store: Store, full: bool) -> None:
-    """`SCL.published()` as it comes, with no search and no shortcut."""
-    for trial in _trials(store, full):
+    """`SCL.published()` as it comes, with no search. Unless `full`, on one map."""
+    for trial in islice(
+        _trials(store, full), None if full else len(_SEEDS["drifters"]) + 1
+    ):
         trial.probe("SCL.published()", trial.embed)
         trial.probe("untrained SCNN", trial.embed, epochs=0)
 

@@ -54,7 +54,14 @@ class Subspaces:
         "Harmonic columns, orthonormal under the weights, if they beat a second solve."
         count, (n_edges, n_triangles) = self.holes.count, self.B2.shape
         room = 2e7 if n_triangles > 2 * n_edges else 1e5
-        if count is None or (count > 16 and count * n_edges > room):
+        if count is None:
+            return None
+        # Against a solve by iteration, a wider basis still pays.
+        if (
+            count > 16
+            and count * n_edges > room
+            and (count**2 * n_edges > 4e9 or self.eddies.direct)
+        ):
             return None
         fences, root = self.holes.flows(), np.sqrt(self.weights)[:, None]
         for block in blocks(count, n_edges):
