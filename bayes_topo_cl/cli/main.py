@@ -7,6 +7,7 @@ __all__ = ['main']
 
 # %% ../../nbs/toolkit/cli/main.ipynb #6bf67490
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -17,6 +18,9 @@ from .options import parse
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     options = parse(arguments)
+    if arguments is None:
+        # A scheduler's request to stop removes the drafts, as Ctrl-C does.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if (
             options.command in ("demo", "reproduce")

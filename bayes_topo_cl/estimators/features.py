@@ -41,7 +41,8 @@ def _is_quantity(column: pd.Series) -> bool:
 def _numbers(name: str, column: pd.Series) -> np.ndarray:
     """The column as floats, with NaN for gaps and times in seconds."""
     if column.dtype.kind == "M":
-        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
+        times = pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy()
+        return (times - np.datetime64(0, "s")) / np.timedelta64(1, "s")
     if column.dtype.kind == "m":
         column = column.dt.total_seconds()
     try:

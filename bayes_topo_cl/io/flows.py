@@ -61,7 +61,11 @@ def _values(table: Table, pairs: pd.DataFrame, count: bool) -> np.ndarray:
                 f"{', '.join(map(repr, numeric[:8]))}, or --count if each row is one trip."
             )
     if "value" in table.columns:
-        return table.numbers(table.columns["value"])
+        values = table.numbers(table.columns["value"])
+        table.refuse(
+            np.abs(values) > 1e30, table.columns["value"], "is above the limit of 1e30"
+        )
+        return values
     table.notes.append("Each row counts as one trip.")
     return np.ones(len(table))
 
