@@ -9,6 +9,7 @@ import pandas as pd
 from bayes_topo_cl.reproduce.runs import Store, paired_difference
 
 STORE = Store(Path(__file__).parents[2] / "benchmarks" / "results")
+pd.set_option("display.max_columns", None, "display.width", 200)
 
 
 def results(name: str) -> pd.DataFrame:
