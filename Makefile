@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test export jupyter docs dist
+.PHONY: demo test bench export jupyter docs dist
 .PHONY: check check-site check-widgets check-package check-workflows
 
 demo: $(READY)
@@ -10,6 +10,13 @@ demo: $(READY)
 
 test: $(READY)
 	$(BIN)/python tools/run_tests.py
+
+# Resumes where it stopped; delete the folder to measure afresh.
+bench: export BTCL_RESULTS ?= bench-output
+bench: $(READY)
+	for script in wide reading matmul node_scale flow_scale graph_scale; do \
+	  $(BIN)/python benchmarks/$$script.py || exit; \
+	done
 
 export: $(READY)
 	$(BIN)/python tools/common.py

@@ -110,7 +110,7 @@ def rank(name: str, seed: int, recipe: str) -> Row:
     scores["named clusters"] = named_clusters(normalize(z), y)
     curves = {method: retention(s[test], right) for method, s in scores.items()}
     consulted = np.random.default_rng(100).permutation(len(y))[: min(len(y) // 2, 4000)]
-    fresh = ~np.isin(test, consulted)
+    fresh = ~np.isin(test, consulted)  # the jury's design never saw these labels
     steps = np.arange(1, 21) * len(test) // 20 - 1
     return {
         "accuracy": right.mean(),
@@ -142,9 +142,11 @@ def label_split(name: str, n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     return order[: n // 2], order[n // 2 :]
 
 
-def classifier_on(model: Any, data: Any, y: np.ndarray, rows: np.ndarray) -> Any:
+def classifier_on(
+    model: Any, data: Any, y: np.ndarray, rows: np.ndarray, holdout: bool = False
+) -> Any:
     known = np.where(np.isin(np.arange(len(y)), rows), y, -1)
-    return btcl.PosteriorClassifier(model).fit(data, known)
+    return btcl.PosteriorClassifier(model, holdout=holdout).fit(data, known)
 
 
 def judge_sets(sets: np.ndarray, y: np.ndarray) -> Row:
@@ -178,9 +180,14 @@ def classify(name: str, split: int) -> Row:
     classifier = classifier_on(model, data, y, rows)
     p, z = classifier.predict_proba(data)[test], normalize(model.transform(data))
     answered = ~classifier.abstain(data, 0.1)[test]
-    ours = judge_sets(classifier.predict_set(data, 0.9)[test], y[test])
+
+    def judge(fitted: Any) -> Row:
+        found = judge_sets(fitted.predict_set(data, 0.9)[test], y[test])
+        return found | judge_probabilities(fitted.predict_proba(data)[test], y[test])
+
     return {
-        "ours": ours | judge_probabilities(p, y[test]),
+        "ours": judge(classifier),
+        "holdout": judge(classifier_on(model, data, y, rows, holdout=True)),
         "answered": answered.mean(),
         "answered_wrongly": (answered & (p.argmax(1) != y[test])).mean(),
         "logistic": {C: split_conformal(z, y, rows, test, C) for C in (1, 10, 100)},
@@ -320,21 +327,8 @@ def posteriors() -> None:
         harness.record("certainty_posteriors", case, measure)
 
 
-def large_graph(n_nodes: int) -> Row:
-    data = btcl.datasets.load("block_graph", n_nodes=n_nodes)
-    model, fit_seconds = timed(lambda: btcl.VGCL(random_state=0).fit(data))
-    _, seconds = timed(lambda: model.certainty(data))
-    return {"fit_seconds": fit_seconds, "certainty_seconds": seconds}
-
-
-def cost() -> None:
-    for n_nodes in (100_000, 1_000_000):
-        case = {"nodes": n_nodes}
-        harness.record("certainty_cost", case, partial(large_graph, n_nodes))
-
-
 if __name__ == "__main__":
-    experiments = ranking, sets, suggestions, novelty, posteriors, cost
+    experiments = ranking, sets, suggestions, novelty, posteriors
     for experiment in experiments:
         if experiment.__name__ in (sys.argv[1:] or [experiment.__name__]):
             experiment()
