@@ -20,10 +20,10 @@ import bayes_topo_cl as btcl
 from .console import say
 from ..io.flows import read_flows
 from ..io.graphs import read_graphs
-from ..io.items import ABSENT, Items
+from ..io.items import Items
 from ..io.networks import FlowItems, hodge_tables
 from ..io.nodes import read_nodes, read_rows
-from ..io.outputs import drafting, write_csv
+from ..io.outputs import RESULT_NAMES, drafting, write_csv
 from ..io.report import Section, notes, render
 from ..io.text import InputError
 from ..io.tracks import read_tracks
@@ -37,11 +37,28 @@ _COMMANDS: dict[str, tuple[Callable[..., Items], str]] = {
 }
 
 
+# What the columns meant in the fit holds for later files too, unless it is said anew.
+_MEANING_OPTIONS = (
+    "source",
+    "target",
+    "weight",
+    "weighted",
+    "value",
+    "count",
+    "sample",
+    "time",
+)
+
+
 def _saved_layout(model: Any, command: str, path: Path) -> dict[str, Any]:
     learner, layout = type(model).__name__, model.extras_.get("layout", {})
     fitted_on = {"VGCL": "nodes", "DGCL": "graphs"}.get(
         learner, "tracks" if "cells" in layout else "flows"
     )
+    if command == "tracks" and learner == "SCL" and not layout:
+        raise InputError(
+            f'{path}: this model does not hold its cells. Save it with extras={{"layout": tracks.layout}}.'
+        )
     if fitted_on != command:
         raise InputError(f"{path}: this model embeds {fitted_on}, not {command}.")
     if command == "flows" and not layout:
@@ -55,15 +72,21 @@ def _saved_layout(model: Any, command: str, path: Path) -> dict[str, Any]:
 
 
 def _read(options: Namespace, model: Any) -> Items:
-    reader = (
-        read_rows if "neighbors" in options.reading else _COMMANDS[options.command][0]
-    )
-    layout = (
-        None if model is None else _saved_layout(model, options.command, options.model)
-    )
-    return reader(options.input, layout=layout, **options.reading)
+    is_table, reading = "neighbors" in options.reading, options.reading
+    reader = read_rows if is_table else _COMMANDS[options.command][0]
+    if model is None:
+        return reader(options.input, **reading)
+    earlier = {} if is_table else dict(model.extras_.get("reading", {}))
+    if "value" in reading:
+        earlier.pop("count", None)
+    layout = _saved_layout(model, options.command, options.model)
+    items = reader(options.input, layout=layout, **earlier | reading)
+    if (known := model.spec_.get("node_ids")) is not None:
+        is_new = ~items.ids.astype(str).isin(known)
+        items.flag("new to a model that has no features to describe them by", is_new)
+    return items
 
-# %% ../../nbs/toolkit/cli/commands.ipynb #3f414f38
+
 def new_model(learner: str, items: Items, options: Namespace) -> Any:
     """An unfitted learner with its defaults, apart from what `options` sets."""
     given = vars(options)
@@ -100,13 +123,12 @@ def _fit(options: Namespace, items: Items, draft: Path) -> tuple[Any, np.ndarray
     model = new_model(_COMMANDS[options.command][1], items, options)
     say(f"Fitting {type(model).__name__} for {model.epochs:,} epochs.")
     z = model.fit_transform(items.data, checkpoint=options.checkpoint)
-    layout = items.layout
-    if model.spec_.get("positional"):
-        layout = layout | {"nodes": items.ids.astype(str).to_numpy(object)}
-    model.save(draft / "model.safetensors", extras={"layout": layout})
+    reading = {n: v for n, v in options.reading.items() if n in _MEANING_OPTIONS}
+    extras = {"layout": items.layout, "reading": reading}
+    model.save(draft / "model.safetensors", extras)
     return model, z
 
-# %% ../../nbs/toolkit/cli/commands.ipynb #a4642ff7
+# %% ../../nbs/toolkit/cli/commands.ipynb #5e85567c
 def _embed(options: Namespace, items: Items, model: Any, draft: Path) -> list[Section]:
     from bayes_topo_cl.cli import labelling, sections
 
@@ -118,8 +140,6 @@ def _embed(options: Namespace, items: Items, model: Any, draft: Path) -> list[Se
     findings = sections.findings_of(model, items)
     if options.model:
         findings["novelty"] = model.novelty(items.data)
-    if absent := list(items.flags.get(ABSENT, [])):
-        findings, z = findings.drop(absent), np.delete(z, absent, axis=0)
     write_embeddings(findings, z, draft / "embeddings.csv")
     if findings["flag"].notna().any():
         write_csv(findings[["id", "flag"]].dropna(), draft / "flagged.csv")
@@ -168,6 +188,7 @@ def run(options: Namespace) -> None:
         *options.reading.values(),
     ]
     inputs = [path for path in given if isinstance(path, Path)]
+    earlier = [name for name in RESULT_NAMES if (options.out / name).exists()]
     with drafting(options.out, options.overwrite, inputs) as draft:
         model = options.model and btcl.load(options.model, options.device)
         items = _read(options, model)
@@ -187,6 +208,8 @@ def run(options: Namespace) -> None:
         title = f"{options.command.capitalize()} of {options.input.resolve().name}"
         (draft / "report.html").write_bytes(render(title, found))
         written = sorted(path.name for path in draft.iterdir())
+    if gone := [name for name in earlier if not (options.out / name).exists()]:
+        say(f"Removed with the earlier run: {', '.join(gone)}.")
     say(
         f"Wrote {', '.join(written)} in {options.out}.",
         f"Open {options.out / 'report.html'}",

@@ -128,7 +128,7 @@ def _walks(options: Namespace, draft: Path) -> list[Section]:
     model = new_model("SCL", walks, options)
     z = model.fit_transform(walks.data)
     findings = findings_of(model, walks)
-    write_embeddings(findings, z, draft / "walks.csv")
+    write_embeddings(findings, z, draft / "walk_embeddings.csv")
     baselines = {
         "raw flows": raw(network, made.flows),
         "harmonic part": hodge_coordinates(network, made.flows, "harmonic"),
@@ -159,6 +159,6 @@ def run(options: Namespace) -> None:
         sections = _digits(options, draft) + _walks(options, draft)
         (draft / "report.html").write_bytes(render("A tour of bayes_topo_cl", sections))
     say(
-        f"Wrote embeddings.csv and model.safetensors for the digits, and walks.csv, in {options.out}.",
+        f"Wrote embeddings.csv and model.safetensors for the digits, and walk_embeddings.csv, in {options.out}.",
         f"Open {options.out / 'report.html'}",
     )

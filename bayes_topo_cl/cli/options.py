@@ -109,6 +109,11 @@ _READING |= {
         "action": "store_true",
         "help": "leave out rows with an empty id or value, and count them",
     },
+    "skip-rows": {
+        "type": _whole,
+        "metavar": "N",
+        "help": "ignore the first N rows of FILE",
+    },
     "decimal": {"choices": ["point", "comma"], "help": "the decimal mark"},
     "dates": {
         "choices": ["day-first", "month-first"],
@@ -139,9 +144,7 @@ _COMMANDS = {
         "features labels graph source target categorical",
     ),
 }
-_EVERY_READER = (
-    "id-column label-column header separator encoding decimal dates skip-incomplete"
-)
+_EVERY_READER = "id-column label-column header skip-rows separator encoding decimal dates skip-incomplete"
 _FIXED_BY_MODEL = (
     "epochs",
     "dimensions",

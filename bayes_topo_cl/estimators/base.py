@@ -21,7 +21,7 @@ from torch import Tensor
 import bayes_topo_cl
 from ..contrastive.weights import Posterior
 from .archive import read_archive, write_archive
-from .fitting import Trainable, finite_array, on_device
+from .fitting import Trainable, blank, finite_array, on_device
 from ..uncertainty.jury import Jury, Sphere
 from ..uncertainty.novelty import Memory, SizeMemory
 from ..uncertainty.scores import SCORES, measure_disagreement
@@ -124,18 +124,22 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _Scores):
             self._posterior_mean(items, self.network_.embed, self.mean_draws)
         )
 
+    @torch.no_grad()
     def sample(self, data: Any, n_samples: int = 20, **context: Any) -> np.ndarray:
         """`(n_samples, n, d)` embeddings, one for each draw of the weights."""
         check_scalar(n_samples, "n_samples", Integral, min_val=1)
         items, posterior = self._items(data, **context), self.posterior_
 
-        def draws(batch: Any, generator: torch.Generator) -> Tensor:
-            weights = (posterior.draw(generator) for _ in range(n_samples))
-            return torch.stack(
-                [posterior.run(w, self.network_.embed, batch) for w in weights]
-            )
-
-        return finite_array(self._each_batch(items, "sample", draws, axis=1))
+        start = 0
+        for batch in self.network_.batches(items):
+            generator = self._generator("sample")
+            for draw in range(n_samples):
+                z = posterior.run(posterior.draw(generator), self.network_.embed, batch)
+                if not start + draw:
+                    whole = blank(z, n_samples, len(items))
+                whole[draw, start : start + len(z)] = z
+            start += len(z)
+        return finite_array(whole)
 
     def save(
         self, path: str | os.PathLike, extras: dict[str, Any] | None = None

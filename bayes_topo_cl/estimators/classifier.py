@@ -49,7 +49,10 @@ class _Probabilities(ClassifierMixin, BaseEstimator):
         # A shallow copy keeps today's weights, even if the learner is later refitted.
         model, labels = copy.copy(fitted_learner(self.model)), Labels.read(y)
         classes, codes = labels.encode()
-        draws = labels.pick(model._sphere_draws(data, self.n_samples, **context))
+        labels.check_length(len(items := model._items(data, **context)))
+        draws = torch.cat(
+            list(model._sphere_draws(items, self.n_samples, labels.rows)), 1
+        )
         x = torch.nn.functional.normalize(draws.mean(0))
         calibrates = torch.from_numpy(~suggested_rows(model, labels, x, suggested))
 
@@ -77,9 +80,10 @@ class _Probabilities(ClassifierMixin, BaseEstimator):
     def predict_proba(self, data: Any, **context: Any) -> np.ndarray:
         """`(n, k)` probabilities of `classes_`, averaged over the posterior."""
         check_is_fitted(self)
+        items = self.model_._items(data, **context)
         parts: list[Tensor] = [
             average_probabilities(self.probe_(draws), self.sharpness_)
-            for draws in self.model_._sphere_draws(data, self._n_draws, **context)
+            for draws in self.model_._sphere_draws(items, self._n_draws)
         ]
         return torch.cat(parts).numpy()
 

@@ -6,7 +6,6 @@
 __all__ = ['Labels', 'fitted_learner', 'suggest_labels', 'suggested_rows']
 
 # %% ../../nbs/estimators/labels.ipynb #9ebc615d
-from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Self
@@ -61,16 +60,6 @@ class Labels:
                 "give one for each item, with -1 where it is unlabelled"
             )
 
-    def pick(self, batches: Iterable[Tensor]) -> Tensor:
-        """The labelled rows of consecutive `(draws, items, d)` batches."""
-        parts, start = [], 0
-        for batch in batches:
-            first, last = self.rows.searchsorted([start, start + batch.shape[1]])
-            parts.append(batch[:, self.rows[first:last] - start])
-            start += batch.shape[1]
-        self.check_length(start)
-        return torch.cat(parts, 1)
-
 
 def fitted_learner(model: Any) -> Any:
     if not hasattr(model, "_sphere_draws"):
@@ -89,8 +78,8 @@ def suggest_labels(
 ) -> np.ndarray:
     """Row numbers of the `n` unlabelled items most worth labelling, best first."""
     check_scalar(n, "n", Integral, min_val=0)
-    batches = fitted_learner(model)._sphere_draws(data, 0, **context)
-    x = torch.cat([batch[0] for batch in batches])
+    items = fitted_learner(model)._items(data, **context)
+    x = torch.cat([batch[0] for batch in model._sphere_draws(items, 0)])
     labels = Labels.read(np.full(len(x), -1) if y is None else y)
     labels.check_length(len(x))
 

@@ -9,6 +9,7 @@ __all__ = ['VGCL']
 from numbers import Real
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 import torch
 from sklearn.preprocessing import normalize
@@ -55,6 +56,20 @@ _LEAST_RANK = 128
 _GCN_ROW_LENGTH = 10
 
 # %% ../../nbs/estimators/vgcl.ipynb #aeeb6d7a
+def _node_ids(data: Any) -> np.ndarray | None:
+    ids = getattr(data, "node_ids", None)
+    return None if ids is None else np.fromiter(map(str, ids.tolist()), object)
+
+
+def _numbers(data: Any, spec: dict[str, Any]) -> np.ndarray | None:
+    """Each named node's position in the graph of the fit. New nodes come after those."""
+    if (ids := _node_ids(data)) is None:
+        return None
+    fitted = spec["node_ids"]
+    fitted = np.arange(spec["n_nodes"]).astype(str) if fitted is None else fitted
+    return pd.factorize(np.append(fitted.astype(object), ids))[0][len(fitted) :]
+
+
 class _NodeInput(Learner):
     """From PyG `Data` to what each encoder reads."""
 
@@ -80,6 +95,7 @@ class _NodeInput(Learner):
         if weights is not None and (adjacency := read_adjacency(data)).nnz:
             spec["edge_unit"] = float(adjacency.data.mean())
         if spec["positional"]:
+            spec["node_ids"], spec["n_nodes"] = _node_ids(data), count_nodes(data)
             x = structural_features(
                 read_adjacency(data) / spec["edge_unit"], spec["vocabulary"]
             )
@@ -100,7 +116,7 @@ class _NodeInput(Learner):
                 f"the model was fitted on {expected} node features, received {received}"
             )
         if spec["positional"]:
-            x = structural_features(adjacency, spec["vocabulary"])
+            x = structural_features(adjacency, spec["vocabulary"], _numbers(data, spec))
         if spec["basis"] is None:
             return Graph.from_scipy(adjacency, _GCN_ROW_LENGTH * normalize(x))
         coordinates = torch.from_numpy(FeatureBasis(**spec["basis"]).transform(x))
@@ -117,6 +133,9 @@ class VGCL(_NodeInput):
     - `encoder`: `"diffusion"`, fixed filters and one learned matrix, or `"gcn"`.
     - `noise`: length of the Gaussian noise in the diffusion encoder's views.
     - `edge_drop`, `feature_drop`: the GCN's drop rates, one for each of two views.
+
+    Fitted without features, it knows nodes by their position or, where the `Data` has
+    an array `node_ids` as the readers' do, by those.
     """
 
     def __init__(

@@ -21,12 +21,18 @@ _DEGREE_CLASSES = 16
 SAMPLE_ROWS = 20_000
 
 # %% ../../nbs/16a_node_features.ipynb #cc51a81a
-def structural_features(adjacency: sp.csr_array, vocabulary: int) -> sp.csr_array:
-    """Each node's neighbours, as `vocabulary` columns, followed by its degree class."""
+def structural_features(
+    adjacency: sp.csr_array, vocabulary: int, numbers: np.ndarray | None = None
+) -> sp.csr_array:
+    """Each node's neighbours, as `vocabulary` columns, followed by its degree class.
+
+    `numbers` gives each node's column, if that is not its position.
+    """
     n = adjacency.shape[0]
     looped = (adjacency + sp.eye_array(n)).tocoo()
+    columns = looped.col if numbers is None else numbers[looped.col]
     bags = sp.csr_array(
-        (looped.data, (looped.row, looped.col % vocabulary)), (n, vocabulary)
+        (looped.data, (looped.row, columns % vocabulary)), (n, vocabulary)
     )
     level = np.log2(1 + np.diff(adjacency.indptr)).clip(max=_DEGREE_CLASSES - 1)
     classes = (1 - np.abs(level[:, None] - np.arange(_DEGREE_CLASSES))).clip(min=0)

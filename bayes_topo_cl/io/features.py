@@ -50,7 +50,7 @@ def feature_frame(
 
     A column of labels is never a feature.
     """
-    if items.layout and "columns" not in items.layout:
+    if items.layout and not items.layout.get("columns"):
         items.notes.append(
             "The features are not used: the model was fitted without any."
         )
@@ -90,10 +90,30 @@ def feature_frame(
         table.cells.index,
     ).reset_index(drop=True)
     if items.layout:
+        _check_against_fit(items, table, frame, spelled)
         return frame
     return frame if _describe(items, frame) else None
 
 # %% ../../nbs/toolkit/io/features.ipynb #7067ff82
+def _check_against_fit(
+    items: Items, table: Table, frame: pd.DataFrame, spelled: dict[str, str]
+) -> None:
+    """Refuse what a fitted model cannot read, and count the values that it will ignore."""
+    typed = {fitted: name for name, fitted in spelled.items()}
+    for name in items.layout["columns"]:
+        if name not in frame:
+            raise InputError(
+                f"{table.where}: no column {name!r}, which the model was fitted on."
+            )
+        if name in items.layout["categorical"]:
+            words = as_text(frame[name].dropna()).str.normalize("NFKC").str.casefold()
+            unseen = words[~words.isin(items.layout["categorical"][name])]
+            what = f"Values of {name} that the model does not know ({examples(unseen.unique())})"
+            items.count(what, len(unseen))
+        elif frame[name].dtype.kind == "O":
+            table.numbers(typed[name], gaps=True)
+
+
 def _describe(items: Items, frame: pd.DataFrame) -> bool:
     """Note which columns a learner will use, and return whether there are any."""
     numeric, categories = usable_columns(frame)
@@ -102,7 +122,7 @@ def _describe(items: Items, frame: pd.DataFrame) -> bool:
             "No column is usable as a feature: none holds numbers or a value that repeats."
         )
         return False
-    items.layout = {"columns": used, "categorical": list(categories)}
+    items.layout = {"columns": used, "categorical": categories}
     unused = frame.columns.difference(used)
     items.notes.append(
         f"Features: {len(numeric):,} numeric and {len(categories):,} categorical columns, "

@@ -13,7 +13,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from .columns import NODE, SOURCE, TARGET, Meaning, plain
+from .columns import NODE, SOURCE, TARGET, Meaning, plain, words_of
 from .ids import as_text
 from .items import SideSource, attach_labels, read_side_table
 from .networks import FlowItems, net_flows
@@ -34,32 +34,39 @@ SAMPLE = Meaning(
     "datetime starttime startedat startdate time timestep step t",
     False,
 )
-_NO_VALUE = re.compile(
-    r"(?i)(^|[\W_])(id|lat|lon|lng|latitude|longitude|duration|distance|minutes|seconds|age|year|time|trip)($|[\W_])"
-)
+_DESCRIBES_A_TRIP = "id lat lon lng latitude longitude duration distance minutes seconds age year time date at trip"
+
+
+def _holds_numbers(table: Table, name: str) -> bool:
+    """Whether most cells start with a number, as 300 t does. Row numbers do not count."""
+    cells = table.cells[name].dropna().iloc[:200].astype(str)
+    return name != "column 1" and cells.str.match(r"\W{0,2}\d").mean() >= 0.5
+
+
+def _find_value(table: Table, pairs: pd.DataFrame) -> None:
+    numeric = [name for name in table.others if _holds_numbers(table, name)]
+    likely = [
+        name
+        for name in numeric
+        if "per" in (words := words_of(name))
+        or set(words[-1:]).isdisjoint(_DESCRIBES_A_TRIP.split())
+    ]
+    # Trips repeat. A table that lists each pair once has its value in some column.
+    repeats = table.has_header and pairs.duplicated().any()
+    if len(likely) == 1 and not repeats and not plain(likely[0]).endswith("id"):
+        table.columns["value"] = likely[0]
+    elif doubtful := likely or ([] if repeats else numeric):
+        raise InputError(
+            f"{table.where}: cannot tell what flows. Pass --value with one of "
+            f"{', '.join(map(repr, doubtful[:8]))}, or --count if each row is one trip."
+        )
 
 
 def _values(table: Table, pairs: pd.DataFrame, count: bool) -> np.ndarray:
     if count:
         table.columns.pop("value", None)
     elif "value" not in table.columns:
-        names = [
-            name
-            for name in table.others
-            if not _NO_VALUE.search(name) and name != "column 1"
-        ]
-        numeric = [
-            name
-            for name in names
-            if np.isfinite(table.try_numbers(name)[0]).mean() >= 0.5
-        ]
-        if len(numeric) == 1 and not (table.has_header and pairs.duplicated().any()):
-            table.columns["value"] = numeric[0]
-        elif numeric:
-            raise InputError(
-                f"{table.where}: cannot tell what flows. Pass --value with one of "
-                f"{', '.join(map(repr, numeric[:8]))}, or --count if each row is one trip."
-            )
+        _find_value(table, pairs)
     if "value" in table.columns:
         values = table.numbers(table.columns["value"])
         table.refuse(
@@ -73,8 +80,23 @@ def _values(table: Table, pairs: pd.DataFrame, count: bool) -> np.ndarray:
 _PERIODS = {"hour": "h", "day": "D", "week": "W", "month": "M"}
 
 
+_COARSER = {"day": ("year", "month"), "week": ("year",), "month": ("year",)}
+
+
+def _join_calendar(table: Table) -> None:
+    column, free = table.columns["sample"], {plain(name): name for name in table.others}
+    parts = [free[unit] for unit in _COARSER.get(plain(column), ()) if unit in free]
+    if parts and as_text(table.cells[column].iloc[:20]).str.isalnum().all():
+        words = []
+        for part in *parts, column:
+            table.refuse(table.cells[part].isna().to_numpy(), part, "is empty")
+            words.append(as_text(table.cells.pop(part)).str.zfill(2))
+        table.columns["sample"] = name = "-".join([*parts, column])
+        table.cells[name] = words[0].str.cat(words[1:], "-")
+
+
 def _samples(
-    table: Table, period: str | None, is_chosen: bool
+    table: Table, period: str | None, is_chosen: bool, is_later: bool
 ) -> tuple[np.ndarray, pd.Index, str | None]:
     """Each row's flow, the flows' ids, and the period by which times were grouped."""
     single = np.zeros(len(table), int), pd.Index(["all"]), None
@@ -84,6 +106,8 @@ def _samples(
         )
     if "sample" not in table.columns:
         return single
+    if not is_chosen:
+        _join_calendar(table)
     column = table.columns["sample"]
     (codes,), ids = table.ids("sample")
     if period is None:
@@ -93,7 +117,11 @@ def _samples(
         when = table.time_readings(column)[0]
         are_many = len(ids) > max(len(table) / 2, 1)
         if np.isnat(when).mean() >= 0.5:
-            if are_many and not is_chosen and column.casefold() in ("time", "t"):
+            if (
+                are_many
+                and not (is_chosen or is_later)
+                and column.casefold() in ("time", "t")
+            ):
                 del table.columns["sample"]  # a travel time, different in every row
                 return single
             return codes, ids, None
@@ -187,7 +215,7 @@ def read_flows(
     table = read_table(flows, meanings, written, "flows")
     ends, nodes = table.ids("source", "target")
     samples, ids, grouped = _samples(
-        table, period or layout.get("period"), bool(sample or layout)
+        table, period or layout.get("period"), bool(sample), bool(layout)
     )
     values = _values(
         table, pd.DataFrame({"u": ends[0], "v": ends[1], "s": samples}), count

@@ -185,7 +185,7 @@ def read_graphs(
             written,
             "graphs",
         )
-        side = replace(written, header=None, separator=None)
+        side = written.for_side_table()
         described = (
             None
             if features is None

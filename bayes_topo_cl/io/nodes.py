@@ -20,11 +20,11 @@ from .columns import NODE, SOURCE, TARGET, Meaning
 from .features import feature_frame
 from .ids import as_text
 from bayes_topo_cl.io.items import (
-    ABSENT,
     Items,
     SideSource,
     attach_labels,
     check_overlap,
+    examples,
     read_side_table,
 )
 from .links import merge_links
@@ -58,6 +58,7 @@ class NodeItems(Items):
             x=self.features,
             edge_index=torch.from_numpy(both_ways),
             num_nodes=len(self.ids),
+            node_ids=self.ids.to_numpy(),
         )
         if self.weights is not None:
             data.edge_weight = torch.from_numpy(np.tile(self.weights, 2)).float()
@@ -146,25 +147,7 @@ def _feature_rows(features: Any, rows: np.ndarray) -> Any:
         return sparse.vstack([features, blank], "csr")[rows]
     return None if features is None else features.reindex(rows).reset_index(drop=True)
 
-# %% ../../nbs/toolkit/io/nodes.ipynb #85a4190c
-def _line_up(nodes: NodeItems) -> np.ndarray:
-    """Put the layout's nodes first, and return which of the nodes only hold a place."""
-    if "nodes" not in nodes.layout:
-        return np.zeros(len(nodes.ids), bool)
-    fitted = pd.Index(nodes.layout["nodes"], dtype=object)
-    codes, merged = fitted.append(as_text(nodes.ids)).factorize()
-    places, ids = codes[len(fitted) :], merged.to_numpy(object, copy=True)
-    ids[places] = nodes.ids.to_numpy(object)
-    absent = np.ones(len(ids), bool)
-    absent[places] = False
-    nodes.ids, nodes.edges = pd.Index(ids, tupleize_cols=False), places[nodes.edges]
-    nodes.flag(
-        "new to a model that has no features to describe them by",
-        np.arange(len(ids)) >= len(fitted),
-    )
-    return absent
-
-# %% ../../nbs/toolkit/io/nodes.ipynb #fcf22260
+# %% ../../nbs/toolkit/io/nodes.ipynb #5095adfa
 def read_nodes(
     edges: "Source | nx.Graph | sparse.sparray",
     features: Any = None,
@@ -203,24 +186,21 @@ def read_nodes(
         nodes.ids = ids.append(extra.sort_values(key=as_text)) if len(extra) else ids
         nodes.notes += described.describe()
         nodes.count("Nodes added that have features but are in no edge", len(extra))
-    absent = _line_up(nodes)
     label_column = attach_labels(nodes, labels, written, key, label_column)
     if features is not None:
         if not sparse.issparse(features):
             features = feature_frame(nodes, described, label_column, categorical)
         rows = as_text(own_ids).get_indexer(as_text(nodes.ids))
         nodes.features = _feature_rows(features, rows)
-        nodes.flag("no row of features", (rows < 0) & ~absent)
+        nodes.flag("no row of features", rows < 0)
+    elif wanted := nodes.layout.get("columns"):
+        raise InputError(
+            f"The model was fitted with features ({examples(pd.Index(wanted))}): pass --features."
+        )
     linked = np.zeros(len(nodes.ids), bool)
     linked[nodes.edges[0]] = linked[nodes.edges[1]] = True
-    nodes.flag("no link to another node", ~linked & ~absent)
-    nodes.flag(ABSENT, absent)
-    if nodes.features is None and not nodes.layout:
-        nodes.layout = {
-            "nodes": (
-                nodes.ids if not table.in_memory else as_text(nodes.ids)
-            ).to_numpy()
-        }
+    nodes.flag("no link to another node", ~linked)
+    nodes.layout = nodes.layout or {"columns": []}
     nodes.notes.append(
         f"Graph: {len(nodes.ids):,} nodes, {nodes.edges.shape[1]:,} undirected links."
     )

@@ -48,7 +48,7 @@ def write_csv(table: pd.DataFrame, path: str | os.PathLike) -> None:
 # %% ../../nbs/toolkit/io/outputs.ipynb #ad42b411
 RESULT_NAMES = (
     "embeddings.csv",
-    "walks.csv",
+    "walk_embeddings.csv",
     "predictions.csv",
     "novelty.csv",
     "flagged.csv",
@@ -99,5 +99,5 @@ def drafting(
         for path in drafts:
             path.replace(folder / path.name)
         for path in stale:
-            if path.resolve() not in kept:
+            if path.suffix != ".safetensors":
                 path.unlink()

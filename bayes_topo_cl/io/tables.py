@@ -7,6 +7,7 @@ __all__ = ['Source', 'Table', 'read_table']
 
 # %% ../../nbs/toolkit/io/tables.ipynb #7604d4c8
 import os
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -181,7 +182,7 @@ def _ends_in_totals(cells: pd.DataFrame, known: Collection[str] | None) -> bool:
     name, *rest = ("" if pd.isna(cell) else str(cell) for cell in cells.iloc[-1])
     return (
         name.casefold() in ("total", "totals", "sum", "grand total")
-        and not any(map(str.isalpha, "".join(rest)))
+        and not any(map(str.isalpha, re.sub("(?i)^(all|total)+", "", "".join(rest))))
         and (known is None or name not in known)
         and (cells == name).sum().sum() == 1
     )

@@ -6,6 +6,7 @@
 __all__ = ['TRACK', 'LATITUDE', 'LONGITUDE', 'TIME', 'DATE', 'MAX_CELLS', 'read_tracks']
 
 # %% ../../nbs/toolkit/io/tracks.ipynb #eee891da
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -22,7 +23,7 @@ from bayes_topo_cl.io.cells import (
     neighbouring_pairs,
     route,
 )
-from .columns import Meaning
+from .columns import Meaning, plain
 from .items import SideSource, attach_labels
 from .networks import FlowItems, net_flows
 from .tables import Source, Table, read_table
@@ -55,16 +56,44 @@ def _points(table: Table) -> np.ndarray:
     return points
 
 
-def _order(table: Table, tracks: np.ndarray) -> np.ndarray:
-    keys = []
-    for column in [table.columns[m] for m in ("time", "date") if m in table.columns]:
-        first = table.cells[column].iloc[:20]
-        is_number = (
-            first.dtype.kind != "M"
-            and first.astype(str).str.fullmatch(r"[-+\d.,eE ]+").all()
-            and not table.try_numbers(column)[1].any()
+def _holds_numbers(table: Table, column: str) -> bool:
+    first = table.cells[column].iloc[:20]
+    return bool(
+        first.dtype.kind != "M"
+        and first.astype(str).str.fullmatch(r"[-+\d.,eE ]+").all()
+        and not table.try_numbers(column)[1].any()
+    )
+
+
+def _find_time(table: Table) -> None:
+    """Take the one unused column that holds times, whatever it is called."""
+    head = replace(table, cells=table.cells.iloc[:20])
+    found = [
+        name
+        for name in table.others
+        if ("time" in plain(name) or not _holds_numbers(head, name))
+        and not np.isnat(head.time_readings(name)[0]).any()
+    ]
+    if len(found) > 1:
+        raise InputError(
+            f"{table.where}: {found[0]!r} and {found[1]!r} could both be the time. Choose with --time."
         )
+    table.columns |= dict(zip(["time"], found, strict=False))
+
+
+def _order(table: Table, tracks: np.ndarray) -> np.ndarray:
+    free = {plain(name): name for name in table.others}
+    if "time" not in table.columns:
+        _find_time(table)
+    clock = ["time"] if "time" in table.columns else ["second", "minute", "hour"]
+    keys, named = [], free | table.columns
+    for unit in filter(named.__contains__, [*clock, "date", "month", "year"]):
+        table.columns[unit] = column = named[unit]
+        is_number = _holds_numbers(table, column)
         keys.append(table.numbers(column) if is_number else table.times(column, tracks))
+        # A Unix time or a date needs nothing coarser. A bare clock falls on 1 January 1900.
+        if keys[-1].max() > (1e9 if is_number else np.datetime64("1900-01-02")):
+            break
     if not keys:
         table.notes.append("No time column: positions are in the order of the file.")
     return np.lexsort([*keys, tracks])

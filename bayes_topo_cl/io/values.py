@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from .text import cursor
+from .text import cursor, looks_grouped
 
 # %% ../../nbs/toolkit/io/values.ipynb #7bc47334
 GAPS = {
@@ -57,7 +57,9 @@ def number_readings(
     words: pd.Series, decimal: str | None = None, semicolons: bool = False
 ) -> dict[str, np.ndarray]:
     """The best readings of text as numbers, by decimal mark. A failure is NaN."""
-    if decimal != "comma" and not semicolons:
+    if decimal != "comma" and not (
+        semicolons or looks_grouped(words.iloc[:200].tolist())
+    ):
         plain = pd.to_numeric(words, errors="coerce").to_numpy(float)
         if not np.isnan(plain).any():
             return {"point": plain}
