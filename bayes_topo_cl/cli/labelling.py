@@ -92,7 +92,7 @@ def _promises(
     try:
         columns["abstain"] = classifier.abstain(items.data, error_rate=0.05)
         remarks.append(
-            f"Answered with at most 5% errors: {1 - columns['abstain'][is_open].mean():.0%} of unlabelled items. The rest are marked abstain."
+            f"Answered, with 5% errors to be expected: {1 - columns['abstain'][is_open].mean():.0%} of unlabelled items. The rest are marked abstain."
         )
     except TooFewLabels as error:
         remarks.append(f"No abstention: {error}.")

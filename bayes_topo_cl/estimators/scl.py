@@ -221,7 +221,7 @@ class SCL(_Reader):
         recipe: dict[str, Any] = {
             "keep": "harmonic",
             "n_components": 64,
-            "epochs": 60,
+            "epochs": 150,
             "posterior": "point",
             "mean_draws": 100,
             "negatives": 99,

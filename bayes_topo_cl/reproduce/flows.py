@@ -120,10 +120,7 @@ class Trial:
 
     def supervised(self) -> dict[str, Any]:
         """One training for each split, so the short protocol takes the first two."""
-        y, epochs = (
-            self.data.labels,
-            200 if self.full else 2 * _SHORT_EPOCHS[self.task] + 6,
-        )
+        y, epochs = self.data.labels, 200 if self.full else 80
         grid = (
             _grid(n_layers=[1, 2, 3], learning_rate=_DECADES[:-1])
             if self.full
