@@ -165,6 +165,8 @@ def info_nce(
     if h1.ndim != 2 or h1.shape != h2.shape or len(h1) == 0:
         shapes = f"{tuple(h1.shape)} and {tuple(h2.shape)}"
         raise ValueError(f"expected two views of one shape (n, d), received {shapes}")
+    if not h1.is_floating_point():
+        h1 = h1.float()
     if not temperature >= MIN_TEMPERATURE:
         raise ValueError(
             f"temperature must be at least {MIN_TEMPERATURE}, received {temperature}"

@@ -54,7 +54,7 @@ class _Probabilities(ClassifierMixin, BaseEstimator):
             list(model._sphere_draws(items, self.n_samples, labels.rows)), 1
         )
         x = torch.nn.functional.normalize(draws.mean(0))
-        calibrates = torch.from_numpy(~suggested_rows(model, labels, x, suggested))
+        calibrates = torch.from_numpy(~suggested_rows(model, labels, items, suggested))
 
         order = torch.randperm(len(x), generator=torch.Generator().manual_seed(0))
         held = order[calibrates[order]][1::2] if self.holdout else order[:0]

@@ -22,12 +22,19 @@ from ..graph.batches import Graphs
 
 # %% ../../nbs/estimators/collections.ipynb #8f3c666e
 FEATURE_FIELDS = ("x", "edge_attr", "edge_weight")
+_MOST_ENTRIES = 10**9
 _Table: TypeAlias = np.ndarray | pd.DataFrame
 
 
 def _array(values: Any) -> np.ndarray:
-    values = to_numpy(values)
-    return values.toarray() if sparse.issparse(values) else values
+    if not sparse.issparse(values := to_numpy(values)):
+        return values
+    if np.prod(values.shape) > _MOST_ENTRIES:
+        raise ValueError(
+            f"has sparse features of shape {values.shape}, and DGCL makes at most "
+            f"{_MOST_ENTRIES:,} entries dense at once: reduce them first, as with TruncatedSVD"
+        )
+    return values.toarray()
 
 
 def _table(values: Any, field: str) -> _Table | None:

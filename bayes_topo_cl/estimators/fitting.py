@@ -269,6 +269,8 @@ class Trainable(_Summaries):
         for name, (kind, least) in _AT_LEAST.items():
             check_scalar(params[name], name, kind, min_val=least)
         check_scalar(params["n_components"], "n_components", Integral, max_val=_WIDEST)
+        if not isinstance(self.prior, Prior):
+            raise TypeError(f"prior must be a Prior, received {self.prior!r}")
         self._fit_params, self.extras_ = params, dict[str, Any]()
         resumed = checkpoint and checkpoint.found
         self.seed_ = (

@@ -47,6 +47,11 @@ class FlowInput:
             complex = complex or data.complex
             observed = getattr(data, "observed", None) if observed is None else observed
             data = data.flows
+        if np.ma.isMaskedArray(data):
+            observed = ~np.ma.getmaskarray(data) & (
+                True if observed is None else observed
+            )
+            data = data.data
         sc = home if complex is None else complex
         if not isinstance(sc, SimplicialComplex):
             raise ValueError(

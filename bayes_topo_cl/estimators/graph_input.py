@@ -40,10 +40,14 @@ def count_nodes(data: Any) -> int:
         raise TypeError(
             f"expected a PyG Data, received {type(data).__name__}: see bayes_topo_cl.io"
         )
+    if data.edge_index is None and ("adj_t" in data or "adj" in data):
+        raise ValueError(
+            "the graph has an adjacency matrix; give its edges as edge_index"
+        )
     if "num_nodes" in data:
         n = data.num_nodes
     elif data.x is not None:
-        n = data.x.shape[0]
+        n = np.shape(data.x)[0]
     else:
         n = (
             0

@@ -30,6 +30,7 @@ class Labels:
 
     @classmethod
     def read(cls, y: Any) -> Self:
+        y = y.astype(object).filled(-1) if np.ma.isMaskedArray(y) else y
         y = np.asarray(y.cpu() if isinstance(y, Tensor) else y)
         if y.ndim == 0 or y.shape[1:] not in ((), (1,)):
             raise ValueError(
@@ -94,9 +95,9 @@ def suggest_labels(
 
 # %% ../../nbs/estimators/labels.ipynb #db164eb3
 def suggested_rows(
-    model: Any, labels: Labels, x: Tensor, given: ArrayLike | None
+    model: Any, labels: Labels, items: Any, given: ArrayLike | None
 ) -> np.ndarray:
-    """Which of the `labels`, with embeddings `x`, may not have been drawn at random."""
+    """Which of the `labels` on `items` may not have been drawn at random."""
     if given is not None:
         given, marked = np.asarray(given), np.zeros(labels.n_items, bool)
         try:
@@ -107,8 +108,15 @@ def suggested_rows(
             ) from None
         return marked[labels.rows]
     marked = reserved_rows(labels.n_items)[labels.rows]
-    for remembered in model.suggested_.split(256):
-        for matches in (remembered @ x.T > 1 - 1e-4).numpy():
-            if matches.any() and not marked[matches].any():
-                marked[matches.argmax()] = True
+    if len(model.suggested_):
+        x = torch.cat(
+            [batch[0] for batch in model._sphere_draws(items, 0, labels.rows)]
+        )
+        free = np.ones(len(x), bool)
+        for remembered in model.suggested_.split(256):
+            for cosines in (remembered @ x.T).numpy():
+                if (matches := free & (cosines > 1 - 1e-4)).any():
+                    # Among twins, one on a reserved row is the likeliest suggestion.
+                    free[np.argmax(matches * (1 + marked))] = False
+        marked |= ~free
     return marked

@@ -114,6 +114,14 @@ class _Settings(Learner):
         check_scalar(self.temperature, "temperature", Real, min_val=0.002)
         if not isinstance(self.debias, bool | np.bool_ | Mapping):
             raise ValueError("debias must be True, False or a dict from part to gamma")
+        if (
+            not self.n_references
+            and self._kept() == ("harmonic",)
+            and self.views == "neighbours"
+        ):
+            raise ValueError(
+                "the harmonic part is read by references: n_references cannot be 0"
+            )
         if self.views == "neighbours" and (self.debias or self.lower_only):
             raise ValueError("debias and lower_only are options of SCL.published")
 
@@ -151,8 +159,15 @@ class _Reader(_Settings):
 
     def _sizes(self, data: Any, sample: bool, **context: Any) -> Tensor:
         given = FlowInput(data, self.spec_["complex"], **context)
-        chunks = [given.sample()] if sample else given.chunks()
-        return torch.cat([flow_sizes(given.complex, *chunk) for chunk in chunks])
+        if sample or self.size_memory_ is None:
+            return flow_sizes(given.complex, *given.sample())
+        parts, typical = [], self.size_memory_.typical.cpu()
+        for x, mask in given.chunks():
+            parts.append(sizes := flow_sizes(given.complex, x, mask))
+            if mask is not None:
+                has_gaps = ~mask.all(axis=1)
+                sizes[has_gaps] = sizes[has_gaps].maximum(typical)
+        return torch.cat(parts)
 
     def _edge_flows(self, given: FlowInput) -> Flows:
         sc = given.complex

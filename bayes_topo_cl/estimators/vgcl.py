@@ -77,8 +77,6 @@ class _NodeInput(Learner):
     n_components: int
 
     def _describe(self, data: Any, **context: Any) -> dict[str, Any]:
-        if context:
-            raise TypeError(f"VGCL takes no argument {next(iter(context))!r}")
         _, weights = read_edges(data)
         encoding = (
             ColumnEncoding.fit(data.x) if isinstance(data.x, pd.DataFrame) else None
@@ -101,13 +99,18 @@ class _NodeInput(Learner):
             )
         if self.encoder == "diffusion":
             rank = max(self.n_components // 2, _LEAST_RANK)
-            spec["basis"] = vars(FeatureBasis.fit(x, rank, self.seed_))
+            spec["basis"] = vars(
+                FeatureBasis.fit(x, rank, self.seed_, spec["positional"])
+            )
         return spec | {"n_features": x.shape[1]}
 
     def _prepare(self, data: Any, **context: Any) -> Graph | Neighbourhoods:
+        if context:
+            raise TypeError(f"VGCL takes no argument {next(iter(context))!r}")
         spec = self.spec_
+        unit = 1.0 if read_edges(data)[1] is None else spec["edge_unit"]
         adjacency, x = (
-            read_adjacency(data) / spec["edge_unit"],
+            read_adjacency(data) / unit,
             read_features(data, spec["encoding"]),
         )
         expected, received = spec["n_given"], 0 if x is None else x.shape[1]
@@ -186,6 +189,7 @@ class VGCL(_NodeInput):
         loss = (self.temperature, self.negatives)
         if self.encoder == "diffusion":
             rank = self.spec_["basis"]["directions"].shape[1]
+            check_scalar(self.noise, "noise", Real, min_val=0)
             return NeighbourContrast(rank, self.n_components, self.noise, *loss)
         if self.encoder != "gcn":
             raise ValueError(

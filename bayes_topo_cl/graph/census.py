@@ -41,7 +41,11 @@ def sort_columns(x: Tensor) -> Columns:
     is_flag = ((x == 0) | (x == 1)).all(0)
     is_kind = is_flag.clone()
     for column in (~is_flag).nonzero()[:, 0]:
-        is_kind[column] = len(x[:, column].unique()) <= min(32, len(x) // 4)
+        counts = x[:, column].unique(return_counts=True)[1].sort(descending=True).values
+        # Codes such as atomic numbers may be many, if most are rare or nothing else is given.
+        are_codes = x.shape[1] == 1 or counts[:32].sum() > 0.95 * len(x)
+        most = min(256, len(x) // 16) if are_codes else 0
+        is_kind[column] = len(counts) <= max(most, min(32, len(x) // 4))
     if len(hash_rows(x[:, is_kind]).unique()) > len(x) / 4:
         is_kind[:] = False
     kinds, measured = is_kind, ~(is_kind & is_flag)

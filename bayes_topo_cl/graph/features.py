@@ -50,51 +50,68 @@ def is_placeholder(x: Any) -> bool:
 class FeatureBasis:
     """A fixed map from features to centred coordinates, with rows of length about one."""
 
-    counts: bool
-    scale: np.ndarray
-    offset: np.ndarray
+    scaling: dict[str, np.ndarray]
     directions: np.ndarray
     centre: np.ndarray
 
     @classmethod
-    def fit(cls, x: Any, rank: int, seed: int) -> Self:
+    def fit(cls, x: Any, rank: int, seed: int, only_counts: bool = False) -> Self:
         rng = np.random.default_rng(seed)
         x = x[np.sort(rng.permutation(x.shape[0])[:SAMPLE_ROWS])]
-        counts = sp.issparse(x)
-        scale, offset = _count_scales(x) if counts else _measurement_scales(x)
-        scaled = _scaled(x, counts, scale, offset)
+        scaling = (
+            _count_scales(x, only_counts) if sp.issparse(x) else _measurement_scales(x)
+        )
+        scaled = _scaled(x, **scaling)
         rows = randomized_svd(
             scaled, min(rank, *x.shape), n_iter=2, random_state=rng.integers(2**31)
         )[2]
         coordinates = scaled @ rows.T
         size = np.sqrt(coordinates.var(0).sum())
         directions = np.ascontiguousarray(rows.T / (size if size > 1e-6 else 1))
-        return cls(counts, scale, offset, directions, (scaled @ directions).mean(0))
+        return cls(scaling, directions, (scaled @ directions).mean(0))
 
     def transform(self, x: Any) -> np.ndarray:
-        return (
-            _scaled(x, self.counts, self.scale, self.offset) @ self.directions
-            - self.centre
-        )
+        return _scaled(x, **self.scaling) @ self.directions - self.centre
 
 # %% ../../nbs/16a_node_features.ipynb #4b3dfcb7
-def _count_scales(x: sp.csr_array) -> tuple[np.ndarray, np.ndarray]:
-    rarity = 1 + np.log((1 + x.shape[0]) / (1 + (x != 0).sum(0)))
-    return np.sqrt(rarity, dtype=np.float32), np.zeros(0, np.float32)
+def _count_scales(x: sp.csr_array, only_counts: bool) -> dict[str, np.ndarray]:
+    n, filled = x.shape[0], (x != 0).sum(0)
+    rarity = np.sqrt(1 + np.log((1 + n) / (1 + filled)), dtype=np.float32)
+    measured = np.flatnonzero((filled > 0.9 * n) & (not only_counts))
+    values = x[:, measured].toarray()
+    varies = ((values != 0) & (values != values.max(0))).any(0)
+    measured, values = measured[varies], values[:, varies].astype(float)
+    rarity[measured] = 0
+    words_a_row = max(filled[rarity > 0].sum() / n, 1)
+    scale = (1 / values.std(0) / words_a_row**0.5).astype(np.float32)
+    offset = values.mean(0).astype(np.float32)
+    return {"scale": scale, "offset": offset, "rarity": rarity, "measured": measured}
 
 
-def _measurement_scales(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _measurement_scales(x: np.ndarray) -> dict[str, np.ndarray]:
     varies, spread = np.ptp(x, axis=0) > 0, x.std(0, dtype=float)
     scale = np.ones(x.shape[1], np.float32)
     if varies.any():
         typical = np.exp(np.median(np.log(spread[varies])))
         scale[varies] = (spread[varies] / typical).clip(1 / 4, 4) / spread[varies]
-    return scale, x.mean(0, dtype=float).astype(np.float32)
+    return {"scale": scale, "offset": x.mean(0, dtype=float).astype(np.float32)}
 
 
-def _scaled(x: Any, counts: bool, scale: np.ndarray, offset: np.ndarray) -> Any:
-    if not counts:
+def _scaled(
+    x: Any,
+    scale: np.ndarray,
+    offset: np.ndarray,
+    rarity: Any = None,
+    measured: Any = None,
+) -> Any:
+    if rarity is None:
         return ((x.toarray() if sp.issparse(x) else x) - offset) * scale
-    x = sp.csr_array(x, copy=True)
-    x.data = np.sign(x.data) * np.sqrt(np.abs(x.data)) * scale[x.indices]
-    return normalize(x, copy=False)
+    x = sp.csr_array(x)
+    words = x.copy()
+    words.data = np.sign(x.data) * np.sqrt(np.abs(x.data)) * rarity[x.indices]
+    words = normalize(words, copy=False)
+    if not len(measured):
+        return words
+    return sp.hstack(
+        [words, sp.csr_array(_scaled(x[:, measured], scale, offset))], "csr"
+    )

@@ -135,6 +135,12 @@ def _faint_blocks(
     return faint if len(faint) < len(blocks) else []
 
 # %% ../../nbs/17a_flow_defaults.ipynb #6f254e98
+def _kept_share(x: Any, readers: dict[str, np.ndarray]) -> np.ndarray | float:
+    """The length of unit flows along the references, which lie in the kept parts."""
+    reader = readers.get("where flow", readers.get("where harmonic"))
+    return 0.0 if reader is None else np.linalg.norm(x @ reader, axis=1, keepdims=True)
+
+
 def _edge_references(
     sc: SimplicialComplex, x: np.ndarray, keep: Collection[str], limit: int
 ) -> tuple[dict[str, np.ndarray], float]:
@@ -161,6 +167,7 @@ class Descriptor:
     centres: dict[str, np.ndarray]
     radii: dict[str, float]
     typical_size: float
+    keeps_all: bool
 
     @classmethod
     def fit(
@@ -190,8 +197,10 @@ class Descriptor:
             del readers[name], blocks[name], weights[name]
         centres = {name: block.mean(axis=0) for name, block in blocks.items()}
         radii = {n: 2 * float(b.var(axis=0).sum()) ** 0.5 for n, b in blocks.items()}
+        if not (keeps_all := set(keep) == set(KINDS)):
+            sizes = sizes * _kept_share(x, readers)
         typical = float(np.median(sizes[sizes > 0])) if sizes.any() else 1.0
-        return cls(n_scales, readers, weights, centres, radii, typical)
+        return cls(n_scales, readers, weights, centres, radii, typical, keeps_all)
 
     def check_portable(self, sc: SimplicialComplex) -> None:
         """Refuse another complex, unless the blocks mean the same there."""
@@ -211,6 +220,8 @@ class Descriptor:
             _within(block - self.centres[name], self.radii[name]) * self.weights[name]
             for name, block in read_blocks(found, self.readers).items()
         ]
+        if not self.keeps_all:
+            sizes = sizes * _kept_share(x, self.readers)
         columns.append(sizes / (sizes + self.typical_size) - 0.5)
         return torch.from_numpy(np.hstack(columns)).float()
 

@@ -73,5 +73,9 @@ class SizeMemory:
         memory = Memory.fit((sizes / unit).asinh(), alarms)
         return cls(unit, memory.points, max(memory.limit, 0.1))
 
+    @property
+    def typical(self) -> Tensor:
+        return self.unit * self.points.median(0).values.sinh()
+
     def novelty(self, sizes: Tensor) -> Tensor:
         return Memory(self.points, self.limit).novelty((sizes / self.unit).asinh())
