@@ -81,9 +81,9 @@ def default(name: str, seed: int, changes: dict, removed: slice = slice(0)) -> d
     return accuracies(evaluate(name, np.delete(z, removed, axis=1), seed))
 
 
-def ungated(name: str, seed: int) -> dict:
+def fixed(name: str, seed: int, buffer: str, value: Any) -> dict:
     model = btcl.VGCL(random_state=seed).fit(graph(name))
-    model.network_.gates.copy_(torch.tensor([1, 1, 0]))
+    model.network_.get_buffer(buffer).copy_(torch.tensor(value))
     return accuracies(evaluate(name, model.transform(graph(name)), seed))
 
 
@@ -107,7 +107,8 @@ def ablate(name: str, seed: int) -> None:
     store(name, "default, untrained", seed, default, {"epochs": 0})
     store(name, "point weights", seed, default, {"posterior": "point"})
     store(name, "no noise", seed, default, {"noise": 0.0})
-    store(name, "no gates", seed, ungated)
+    store(name, "no gates", seed, fixed, "gates", [1, 1, 0])
+    store(name, "no weight for degree", seed, fixed, "near_weight", 0.4)
     blocks = {"own": (0, 256), "near": (256, 320), "far": (320, 512)}
     for block, columns in blocks.items():
         store(name, f"no {block} block", seed, default, {}, slice(*columns))
@@ -121,6 +122,7 @@ if __name__ == "__main__":
             compare(name, seed)
         for name in (
             "cora",
+            "dense",
             "random edges",
             "links to the next class",
             "features of pure noise",

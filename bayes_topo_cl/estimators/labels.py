@@ -30,7 +30,7 @@ class Labels:
 
     @classmethod
     def read(cls, y: Any) -> Self:
-        y = y.astype(object).filled(-1) if np.ma.isMaskedArray(y) else y
+        y = np.ma.filled(y.astype(object), -1) if np.ma.isMaskedArray(y) else y
         y = np.asarray(y.cpu() if isinstance(y, Tensor) else y)
         if y.ndim == 0 or y.shape[1:] not in ((), (1,)):
             raise ValueError(

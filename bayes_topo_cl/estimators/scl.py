@@ -165,7 +165,7 @@ class _Reader(_Settings):
         for x, mask in given.chunks():
             parts.append(sizes := flow_sizes(given.complex, x, mask))
             if mask is not None:
-                has_gaps = ~mask.all(axis=1)
+                has_gaps = torch.tensor(~mask.all(axis=1))
                 sizes[has_gaps] = sizes[has_gaps].maximum(typical)
         return torch.cat(parts)
 

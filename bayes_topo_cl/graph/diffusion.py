@@ -23,7 +23,7 @@ from .vgcl import drop_edges
 # %% ../../nbs/16b_node_default.ipynb #f2bcc56f
 _BATCH, _CHUNK = 1024, 2048
 _PAGERANK = pagerank_coefficients(restart=0.1, steps=10)
-_OWN_WEIGHT, _NEAR_WEIGHT, _DEEP_WEIGHT, _LEAST_WEIGHT = 0.6, 0.4, 0.4, 0.15
+_OWN_WEIGHT, _NEAR_WEIGHT, _DEEP_WEIGHT, _LEAST_WEIGHT = 0.6, 0.4, 0.25, 0.15
 _FEW_LINKS = 6
 
 # %% ../../nbs/16b_node_default.ipynb #e3da1e97
@@ -141,6 +141,7 @@ class NeighbourContrast(Contrastive[Neighbourhoods]):
     own: Tensor
     near: Tensor
     gates: Tensor  # near, far, deep
+    near_weight: Tensor
     deep_centre: Tensor
 
     def __init__(
@@ -157,6 +158,7 @@ class NeighbourContrast(Contrastive[Neighbourhoods]):
         self.register_buffer("near", torch.zeros(2 * rank, width // 8))
         self.far = nn.Parameter(torch.zeros(rank, width - width // 2 - width // 8))
         self.register_buffer("gates", torch.tensor([1.0, 1, 0]))
+        self.register_buffer("near_weight", torch.tensor(_NEAR_WEIGHT))
         self.register_buffer("deep_centre", torch.zeros(rank))
 
     def initialise(self, items: Neighbourhoods, generator: torch.Generator) -> None:
@@ -170,6 +172,8 @@ class NeighbourContrast(Contrastive[Neighbourhoods]):
         self.near.mul_((items.near @ self.near).norm(dim=0) / len(items) ** 0.5)
         if items.graph is not None:
             self.gates[:2] = neighbour_gates(items.graph, items.own, generator)
+            crowding = len(items.graph.rows) / len(items) / _FEW_LINKS
+            self.near_weight.fill_(_NEAR_WEIGHT * min(max(crowding, 1) ** 0.5, 2.5))
             if self.gates[1] < 1:
                 self.gates[2] = (1 - self.gates[1]) * community_gate(
                     items.graph, generator
@@ -178,7 +182,7 @@ class NeighbourContrast(Contrastive[Neighbourhoods]):
 
     def embed(self, items: Neighbourhoods) -> Tensor:
         own = items.own @ (_OWN_WEIGHT * self.own)
-        near_weight = (_NEAR_WEIGHT * self.gates[0]).clamp(min=_LEAST_WEIGHT)
+        near_weight = (self.near_weight * self.gates[0]).clamp(min=_LEAST_WEIGHT)
         far_weight = self.gates[1].clamp(min=_LEAST_WEIGHT * (1 - self.gates[2]))
         deep = unit_rows(items.deep - self.deep_centre)
         wide = (far_weight * items.far).addcmul_(deep, _DEEP_WEIGHT * self.gates[2])
