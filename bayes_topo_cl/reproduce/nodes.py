@@ -194,9 +194,10 @@ def table1(store: Store, full: bool) -> None:
 
 def cora(store: Store, full: bool) -> None:
     protocol = _protocol(store, False)
-    store.record(
-        "cora", protocol.case("VGCL", 0, {}), partial(_contrastive, protocol, 0, {})
-    )
+    for seed in range(len(_SPLITS)):
+        for method, settings in {"InfoNCE": {"posterior": "point"}, "VGCL": {}}.items():
+            measure = partial(_contrastive, protocol, seed, settings)
+            store.record("cora", protocol.case(method, seed, settings), measure)
 
 # %% ../../nbs/toolkit/reproduce/nodes.ipynb #cf68b663
 def _map(protocol: Protocol, seed: int, settings: dict[str, Any]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from ..cli.console import say
 # %% ../../nbs/toolkit/reproduce/runs.ipynb #ae0ae669
 EXPERIMENTS: dict[str, tuple[str, str]] = {
     "table1": ("nodes.table1", "node accuracy, with the curves of figures 7 and 8"),
-    "cora": ("nodes.cora", "one training of VGCL.published on Cora, with no shortcut"),
+    "cora": ("nodes.cora", "VGCL.published and InfoNCE on Cora, with no shortcut"),
     "figure6": ("nodes.figure6", "t-SNE maps of InfoNCE and VGCL"),
     "figure9": ("nodes.figure9", "weights under three strengths of the hyperprior"),
     "table2": ("flows.table2", "the seven flow models of tables 2 and 3"),
