@@ -86,7 +86,7 @@ def _read(options: Namespace, model: Any) -> Items:
         items.flag("new to a model that has no features to describe them by", is_new)
     return items
 
-
+# %% ../../nbs/toolkit/cli/commands.ipynb #298ce3ee
 def new_model(learner: str, items: Items, options: Namespace) -> Any:
     """An unfitted learner with its defaults, apart from what `options` sets."""
     given = vars(options)

@@ -257,7 +257,12 @@ def _probe_graphs(z: Any, y: np.ndarray, split: Sequence[np.ndarray]) -> np.ndar
 
 
 def _lifted_row(
-    graphs: list[Any], method: str, seed: int, n_splits: int, epochs: int
+    graphs: list[Any],
+    method: str,
+    seed: int,
+    n_splits: int,
+    epochs: int,
+    labelled: float,
 ) -> dict[str, Any]:
     y = np.array([int(graph.y) for graph in graphs])
     embedders: dict[str, Callable[[], Any]] = {
@@ -268,7 +273,8 @@ def _lifted_row(
     }
     z, accuracies = None if method in ENCODERS else embedders[method](), []
     for number in range(n_splits):
-        split = train, validation, test = node_split(len(y), 100 * seed + number)
+        split = node_split(len(y), 100 * seed + number)
+        train, validation, test = split = split if labelled < 0.5 else split[::-1]
         if z is None:
             found = supervised_graphs(
                 method, graphs, y, train, validation, epochs=epochs, random_state=seed
@@ -287,7 +293,7 @@ def table4(store: Store, full: bool) -> None:
     ]
     for name in "PROTEINS", "MSRC_21":
         graphs = datasets.load(name)
-        for (method, epochs), seed in product(runs, (11, 12, 13)):
+        for labelled, (method, epochs), seed in product((0.1, 0.8), runs, (11, 12, 13)):
             n_splits = 2 if method in ENCODERS and not full else 16
             case = {
                 "dataset": name,
@@ -295,9 +301,10 @@ def table4(store: Store, full: bool) -> None:
                 "seed": seed,
                 "full": full,
                 "epochs": epochs,
+                "labelled": labelled,
             }
             store.record(
                 "table4",
                 case,
-                partial(_lifted_row, graphs, method, seed, n_splits, epochs),
+                partial(_lifted_row, graphs, method, seed, n_splits, epochs, labelled),
             )
