@@ -56,7 +56,7 @@ def _copy_raw(source: Path, name: str, target: Path) -> None:
             f"{raw} is missing: add it, or unset BTCL_DATA to download"
         )
 
-
+# %% ../nbs/toolkit/datasets.ipynb #8929b43d
 def _citations(name: str) -> Any:
     from torch_geometric.datasets import Planetoid
 

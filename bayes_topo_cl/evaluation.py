@@ -124,7 +124,7 @@ def _svm_split(
     (correct,) = right(best, train, test, kernel if tested is None else tested)
     return Split(test, correct, float(scores.max()))
 
-
+# %% ../nbs/toolkit/evaluation.ipynb #cba91b1f
 def flow_accuracy(
     z: Any,
     y: ArrayLike,

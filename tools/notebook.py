@@ -47,6 +47,8 @@ def save(notebook: Path, text: Path, execute: bool) -> None:
     run("ruff", "format", "--quiet", notebook)
     export()
     if execute:
+        # exec_nb would keep the old output of a cell that now prints nothing.
+        run("nbdev_clean", "--clear_all", "--fname", notebook)
         name = notebook.name
         run("exec_nb", name, "--dest", name, "--exc_stop", cwd=notebook.parent)
         clear_hidden_outputs(notebook)

@@ -121,7 +121,7 @@ class _ShuffledEncoder(nn.Module):
 def _graph(data: Any) -> Graph:
     return Graph.from_scipy(read_adjacency(data), normalize(read_features(data)))
 
-
+# %% ../../nbs/toolkit/baselines/node_learners.ipynb #e483a2ad
 def _minimise(
     model: nn.Module, loss: Callable[[], Tensor], rate: float, epochs: int
 ) -> None:

@@ -102,7 +102,7 @@ def _promises(
         )
     return columns, remarks
 
-
+# %% ../../nbs/toolkit/cli/labelling.ipynb #c2de9639
 def predict(
     model: Any, items: Items, findings: pd.DataFrame, draft: Path
 ) -> tuple[pd.DataFrame, list[Section]]:

@@ -154,7 +154,7 @@ _FIXED_BY_MODEL = (
     "triangles",
 )
 
-
+# %% ../../nbs/toolkit/cli/options.ipynb #dcfd9a91
 def _add_output(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="DIR", help="folder for the results")

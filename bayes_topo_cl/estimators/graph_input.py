@@ -58,7 +58,7 @@ def count_nodes(data: Any) -> int:
         raise ValueError("the graph has no nodes")
     return int(n)
 
-
+# %% ../../nbs/estimators/graph_input.ipynb #476c0f09
 def read_edges(data: Any) -> tuple[np.ndarray, np.ndarray | None]:
     """The checked `(2, m)` edges of `data`, and their weights if it has any."""
     n = count_nodes(data)

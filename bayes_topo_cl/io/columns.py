@@ -140,7 +140,7 @@ def _ends_by_word(names: Sequence[str]) -> dict[str, int]:
     places = {end: each[0][0] for end, each in found.items() if len(each) == 1}
     return places if len(set(places.values())) == len(places) else {}
 
-
+# %% ../../nbs/toolkit/io/columns.ipynb #da05821e
 def assign(
     where: str,
     names: Sequence[str],

@@ -132,7 +132,7 @@ def _column_of_ids(table: Table, known: pd.Index) -> str | None:
         raise _two_candidates(table.where, rival)
     return None
 
-
+# %% ../../nbs/toolkit/io/items.ipynb #ab2f9d83
 def read_side_table(
     source: SideSource,
     role: str,

@@ -57,7 +57,7 @@ def embedding_map(
     )
     return rows, tsne.fit_transform(points)[copy_of]
 
-
+# %% ../../nbs/toolkit/plots/embeddings.ipynb #2b5e419f
 def plot_embedding(
     z: ArrayLike,
     labels: ArrayLike | None = None,

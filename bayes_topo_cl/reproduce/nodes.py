@@ -148,7 +148,7 @@ def _rivals(protocol: Protocol, seed: int) -> dict[str, partial]:
         "DGI": partial(node_learners.deep_graph_infomax, data, seed=seed, **infomax),
     }
 
-
+# %% ../../nbs/toolkit/reproduce/nodes.ipynb #8a58bc4f
 def _own(
     learner: Callable[..., VGCL], data: Any, seed: int, **settings: Any
 ) -> np.ndarray:

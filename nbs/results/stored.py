@@ -36,4 +36,8 @@ def cross(
     """A table of `how(values)`, with rows and columns in the order of the runs."""
     table = runs.pivot_table(values, rows, columns, how, sort=False)
     unnamed = [None] * table.index.nlevels, [None] * table.columns.nlevels
-    return table.rename_axis(index=unnamed[0], columns=unnamed[1]).astype(object).fillna("")
+    return (
+        table.rename_axis(index=unnamed[0], columns=unnamed[1])
+        .astype(object)
+        .fillna("")
+    )
