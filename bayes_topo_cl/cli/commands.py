@@ -38,16 +38,15 @@ _COMMANDS: dict[str, tuple[Callable[..., Items], str]] = {
 
 
 # What the columns meant in the fit holds for later files too, unless it is said anew.
-_MEANING_OPTIONS = (
-    "source",
-    "target",
-    "weight",
-    "weighted",
-    "value",
-    "count",
-    "sample",
-    "time",
-)
+_MEANING_OPTIONS = "source target weight weighted value count sample track time lat lon graph neighbors"
+_REPLACES = {
+    "value": "count",
+    "count": "value",
+    "weight": "weighted",
+    "weighted": "weight",
+    "features": "neighbors",
+    "neighbors": "source target weight weighted",
+}
 
 
 def _saved_layout(model: Any, command: str, path: Path) -> dict[str, Any]:
@@ -72,16 +71,15 @@ def _saved_layout(model: Any, command: str, path: Path) -> dict[str, Any]:
 
 
 def _read(options: Namespace, model: Any) -> Items:
-    is_table, reading = "neighbors" in options.reading, options.reading
-    reader = read_rows if is_table else _COMMANDS[options.command][0]
-    if model is None:
-        return reader(options.input, **reading)
-    earlier = {} if is_table else dict(model.extras_.get("reading", {}))
-    if "value" in reading:
-        earlier.pop("count", None)
-    layout = _saved_layout(model, options.command, options.model)
-    items = reader(options.input, layout=layout, **earlier | reading)
-    if (known := model.spec_.get("node_ids")) is not None:
+    reading, layout = options.reading, None
+    if model is not None:
+        layout = _saved_layout(model, options.command, options.model)
+        replaced = " ".join(_REPLACES.get(name, "") for name in reading).split()
+        earlier = model.extras_.get("reading", {})
+        reading = {n: v for n, v in earlier.items() if n not in replaced} | reading
+    reader = read_rows if "neighbors" in reading else _COMMANDS[options.command][0]
+    items = reader(options.input, layout=layout, **reading)
+    if model is not None and (known := model.spec_.get("node_ids")) is not None:
         is_new = ~items.ids.astype(str).isin(known)
         items.flag("new to a model that has no features to describe them by", is_new)
     return items
@@ -123,7 +121,9 @@ def _fit(options: Namespace, items: Items, draft: Path) -> tuple[Any, np.ndarray
     model = new_model(_COMMANDS[options.command][1], items, options)
     say(f"Fitting {type(model).__name__} for {model.epochs:,} epochs.")
     z = model.fit_transform(items.data, checkpoint=options.checkpoint)
-    reading = {n: v for n, v in options.reading.items() if n in _MEANING_OPTIONS}
+    reading = {
+        n: v for n, v in options.reading.items() if n in _MEANING_OPTIONS.split()
+    }
     extras = {"layout": items.layout, "reading": reading}
     model.save(draft / "model.safetensors", extras)
     return model, z

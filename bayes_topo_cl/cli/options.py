@@ -164,7 +164,7 @@ def _add_output(parser: ArgumentParser) -> None:
         "--epochs",
         type=_whole,
         metavar="N",
-        help="passes over the data (default: the learner's)",
+        help="training epochs; 0 trains nothing (default: the learner's)",
     )
     add(
         "--device",

@@ -84,7 +84,8 @@ def map_section(findings: pd.DataFrame, z: np.ndarray, title: str = "Map") -> Se
         title,
         "Items with similar embeddings lie close together; point at a dot for its id. The map is "
         f"made by t-SNE, so its axes and its larger distances mean nothing.{sampled} Certainty "
-        "compares items under one model: check the least certain ones first.",
+        "compares items under one model. It finds likely mistakes only where classes follow the "
+        "groups in the data, which for whole graphs they often do not.",
         blocks,
     )
 

@@ -90,18 +90,20 @@ def _ends(words: str, others: str) -> str:
 
 _LEAVES = "source src from origin start sender"
 _ARRIVES = "target dst to destination dest end receiver recipient"
+_FIRSTS = "node1 id1 nodea tail initnode exporter payer follower citing pulocationid basecurrency u i"
+_SECONDS = "node2 id2 nodeb head termnode importer payee followee cited dolocationid quotecurrency v j"
 SOURCE = Meaning(
     "source",
     _ends(
         _LEAVES,
-        "node1 id1 nodea tail initnode exporter payer follower citing pulocationid basecurrency u i",
+        _FIRSTS,
     ),
 )
 TARGET = Meaning(
     "target",
     _ends(
         _ARRIVES,
-        "node2 id2 nodeb head termnode importer payee followee cited dolocationid quotecurrency v j",
+        _SECONDS,
     ),
 )
 NODE = Meaning("id", "id nodeid node vertex userid user name key")
@@ -116,27 +118,48 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
-_NO_PLACE = {"time", "date", "at", "year", "lat", "lon", "lng", "latitude", "longitude"}
+_NO_PLACE = (
+    "time timestamp datetime date at hour day year lat lon lng latitude longitude x y"
+)
+
+
+def _marked(
+    names: Sequence[str], end: Meaning, marks: str
+) -> list[tuple[int, set[str]]]:
+    """The columns with a word that marks them as this end, and their other words."""
+    usual, words = end.find(names), [set(words_of(name)) for name in names]
+    # Too many things start and end for those words to count outside the usual names.
+    wanted = set(marks.split()) - (set() if usual else {"start", "end"})
+    return [
+        (place, words[place] - wanted)
+        for place in usual or range(len(names))
+        if words[place] & wanted and words[place].isdisjoint(_NO_PLACE.split())
+    ]
+
+
+def _paired_ends(names: Sequence[str]) -> tuple[int, int] | None:
+    """The source and target whose names belong together, if there is no doubt."""
+    sources, targets = _marked(names, SOURCE, _LEAVES), _marked(names, TARGET, _ARRIVES)
+    alike = [(s, t) for s, rest in sources for t, other in targets if rest == other]
+    reduced = [plain(name) for name in names]
+    are_ranked = SOURCE.find(names) and len(set(reduced)) == len(reduced)
+    if len(alike) == 1 or (alike and are_ranked):
+        return alike[0]
+    pairs = [*zip(_FIRSTS.split(), _SECONDS.split(), strict=True)]
+    pairs += zip(*_twins(reduced).values(), strict=True)
+    for first, second in pairs if len(sources) != len(targets) or not sources else []:
+        if first in reduced and second in reduced:
+            return reduced.index(first), reduced.index(second)
+    return None
 
 
 def _ends_by_word(names: Sequence[str]) -> dict[str, int]:
-    """Source and target, where a word in their names says which is which."""
-
-    def ends(meaning: Meaning, marks: str) -> list[tuple[int, set[str]]]:
-        words = [set(words_of(name)) for name in names]
-        places = meaning.find(names) or range(len(names))
-        marked = [p for p in places if words[p] & set(marks.split())]
-        return [
-            (p, words[p] - set(marks.split()))
-            for p in marked
-            if not words[p] & _NO_PLACE
-        ]
-
-    sources, targets = ends(SOURCE, _LEAVES), ends(TARGET, _ARRIVES)
-    alike = [(s, t) for s, rest in sources for t, other in targets if rest == other]
-    if alike and len({plain(names[p]) for p, _ in targets}) == len(targets):
-        return dict(zip(("source", "target"), alike[0], strict=True))
-    found = {"source": sources, "target": targets}
+    if pair := _paired_ends(names):
+        return dict(zip(("source", "target"), pair, strict=True))
+    found = {
+        "source": _marked(names, SOURCE, _LEAVES),
+        "target": _marked(names, TARGET, _ARRIVES),
+    }
     places = {end: each[0][0] for end, each in found.items() if len(each) == 1}
     return places if len(set(places.values())) == len(places) else {}
 
@@ -218,7 +241,7 @@ def _has_title(rows: list[list[str]], known: Collection[str]) -> bool:
         return False
     first, second, *below = rows
     recur = {cell for row in below for cell in row}
-    are_names = all(cell not in recur and not _is_number(cell) for cell in second)
+    are_names = all(cell not in recur and not re.search(r"\d", cell) for cell in second)
     return are_names and (len(first) < len(second) or any(map(_is_number, first)))
 
 
@@ -230,7 +253,8 @@ def _names_all(
     words = [
         "" if re.fullmatch(r".|.*\d", name) or name in seen else name for name in names
     ]
-    is_named = [any(words[p] for p in meaning.find(words)) for meaning in required]
+    ends = (SOURCE, TARGET) if _paired_ends(words) else ()
+    is_named = [m in ends or any(words[p] for p in m.find(words)) for m in required]
     return bool(required) and all(is_named) and not _twins(list(map(plain, words)))
 
 # %% ../../nbs/toolkit/io/columns.ipynb #9baf331b

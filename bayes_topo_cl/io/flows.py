@@ -34,23 +34,27 @@ SAMPLE = Meaning(
     "datetime starttime startedat startdate time timestep step t",
     False,
 )
-_DESCRIBES_A_TRIP = "id lat lon lng latitude longitude duration distance minutes seconds age year time date at trip"
+_NEVER_FLOWS = "id lat lon lng latitude longitude unnamed index"
+_DESCRIBES_A_TRIP = "duration distance minutes seconds age year time date trip"
+_QUANTITY = r"[-+−(]?[$€£¥]? ?\d[\d.,'\s]*([eE][-+]?\d+)?[)-]? ?[^\d\s]{0,6}"
 
 
-def _holds_numbers(table: Table, name: str) -> bool:
-    """Whether most cells start with a number, as 300 t does. Row numbers do not count."""
+def _could_flow(table: Table, name: str) -> bool:
+    """Whether most cells are numbers, perhaps with a unit, and no ids or places."""
     cells = table.cells[name].dropna().iloc[:200].astype(str)
-    return name != "column 1" and cells.str.match(r"\W{0,2}\d").mean() >= 0.5
+    is_other = name == "column 1" or set(words_of(name)) & set(_NEVER_FLOWS.split())
+    return not is_other and cells.str.fullmatch(_QUANTITY).mean() >= 0.5
+
+
+def _describes_a_trip(name: str) -> bool:
+    words = set(words_of(name))
+    is_value = words & {"per", *VALUE.usual.split()}
+    return not (is_value or words.isdisjoint(_DESCRIBES_A_TRIP.split()))
 
 
 def _find_value(table: Table, pairs: pd.DataFrame) -> None:
-    numeric = [name for name in table.others if _holds_numbers(table, name)]
-    likely = [
-        name
-        for name in numeric
-        if "per" in (words := words_of(name))
-        or set(words[-1:]).isdisjoint(_DESCRIBES_A_TRIP.split())
-    ]
+    numeric = [name for name in table.others if _could_flow(table, name)]
+    likely = [name for name in numeric if not _describes_a_trip(name)]
     # Trips repeat. A table that lists each pair once has its value in some column.
     repeats = table.has_header and pairs.duplicated().any()
     if len(likely) == 1 and not repeats and not plain(likely[0]).endswith("id"):
@@ -96,7 +100,7 @@ def _join_calendar(table: Table) -> None:
 
 
 def _samples(
-    table: Table, period: str | None, is_chosen: bool, is_later: bool
+    table: Table, period: str | None, is_chosen: bool, layout: dict[str, Any]
 ) -> tuple[np.ndarray, pd.Index, str | None]:
     """Each row's flow, the flows' ids, and the period by which times were grouped."""
     single = np.zeros(len(table), int), pd.Index(["all"]), None
@@ -119,7 +123,7 @@ def _samples(
         if np.isnat(when).mean() >= 0.5:
             if (
                 are_many
-                and not (is_chosen or is_later)
+                and not (is_chosen or layout)
                 and column.casefold() in ("time", "t")
             ):
                 del table.columns["sample"]  # a travel time, different in every row
@@ -134,6 +138,10 @@ def _samples(
             _, first, numbers = np.unique(when, return_index=True, return_inverse=True)
             return numbers, ids[codes[first]], None
     times = pd.DatetimeIndex(table.times(column))
+    if period is None and layout and "period" not in layout:
+        raise InputError(
+            f"{table.where}: the model does not say how times were grouped. Pass --period."
+        )
     if period is None:
         is_daily = (
             times.max() - times.min() >= pd.Timedelta(days=7) or times.is_normalized
@@ -213,9 +221,9 @@ def read_flows(
         SAMPLE.named(sample),
     ]
     table = read_table(flows, meanings, written, "flows")
-    ends, nodes = table.ids("source", "target")
+    (ends, nodes), columns_read = table.ids("source", "target"), list(table.cells)
     samples, ids, grouped = _samples(
-        table, period or layout.get("period"), bool(sample), bool(layout)
+        table, period or layout.get("period"), bool(sample), layout
     )
     values = _values(
         table, pd.DataFrame({"u": ends[0], "v": ends[1], "s": samples}), count
@@ -256,5 +264,7 @@ def read_flows(
         )
     if labels is None and label_column is not None:
         labels, id_column = flows, table.columns.get("sample")
+        if id_column not in columns_read:
+            labels = table.cells
     attach_labels(result, labels, written, SAMPLE.named(id_column), label_column)
     return result

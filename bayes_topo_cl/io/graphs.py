@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from .columns import GRAPH, NODE, SOURCE, TARGET
-from .features import feature_frame
+from .features import feature_frame, require_features
 from .ids import as_text, number_ids
 from .items import Items, SideSource, attach_labels, check_overlap
 from .links import merge_links
@@ -200,6 +200,7 @@ def read_graphs(
                 None if frame is None else frame.reindex(rows).reset_index(drop=True)
             )
             result.count("Nodes with no row of features", (rows < 0).sum())
+    require_features(result, result.features)
     result.edges, _ = merge_links(result, result.edges, None, len(result.owners))
     result.flag(
         "no links",

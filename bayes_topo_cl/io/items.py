@@ -110,7 +110,10 @@ def _with_ids(
     frame = frame.rename(columns=str)
     if frame.shape[1] > 1:
         for place in key.find(frame.columns):
-            if matches(frame.iloc[:, place]):
+            rival = (
+                0 if isinstance(frame.index, pd.RangeIndex) else matches(frame.index)
+            )
+            if matches(frame.iloc[:, place]) > rival / 2:
                 return frame, key.named(frame.columns[place])
         if matches(first := frame.iloc[:, 0]) >= matches(frame.index):
             return frame, key.named(frame.columns[0])
@@ -205,13 +208,15 @@ def _classes(table: Table) -> pd.Categorical:
         if words[~gaps].str.fullmatch("[A-Z]{2,5}").all():
             gaps &= words != "NA"
     others = set(words[~gaps]) - {"-1"}
-    if "-1" in words and others == {"0", "1"}:
+    if "-1" in words and others in ({"0"}, {"0", "1"}):
         raise InputError(
             f"{table.where}: -1 could be a class, or mean no label. "
             "Leave unlabelled cells empty, or give that class another name."
         )
     if others - {"1", "+1"} and "-2" not in others:
         gaps |= words == "-1"
+        if count := np.isin(codes, np.flatnonzero(words == "-1")).sum():
+            table.notes.append(f"Labels of -1, taken for no label: {count:,}.")
     return labels.remove_categories(classes[gaps])
 
 

@@ -17,14 +17,13 @@ from scipy import sparse
 
 from ..estimators.features import ColumnEncoding
 from .columns import NODE, SOURCE, TARGET, Meaning
-from .features import feature_frame
+from .features import feature_frame, require_features
 from .ids import as_text
 from bayes_topo_cl.io.items import (
     Items,
     SideSource,
     attach_labels,
     check_overlap,
-    examples,
     read_side_table,
 )
 from .links import merge_links
@@ -85,6 +84,17 @@ def _find_weight(table: Table) -> None:
         table.columns["weight"] = name
 
 
+_NODE_COLUMN = "(node)"
+
+
+def _attribute(view: Any, name: str) -> list[Any]:
+    """The values in a NetworkX view of one attribute, which must exist."""
+    values = [entry[-1] for entry in view]
+    if values and all(value is None for value in values):
+        raise InputError(f"The graph has no attribute {name!r}.")
+    return values
+
+
 def _edge_table(
     edges: Any, meanings: list[Meaning], dialect: Dialect
 ) -> tuple[Table, np.ndarray, pd.Index]:
@@ -98,6 +108,8 @@ def _edge_table(
     elif hasattr(edges, "adjacency"):
         ids = pd.Index(list(edges), tupleize_cols=False)
         place = {node: number for number, node in enumerate(edges)}
+        if chosen := meanings[2].chosen:
+            _attribute(edges.edges(data=chosen), chosen)
         listed = edges.edges(data=meanings[2].chosen or "weight", default=1)
         rows = [(place[u], place[v], weight) for u, v, weight in listed]
         cells = pd.DataFrame(rows, columns=["source", "target", "weight"])
@@ -129,10 +141,8 @@ def _weights(table: Table, weighted: bool) -> np.ndarray | None:
 
 def _feature_source(edges: Any, features: Any, ids: pd.Index) -> Any:
     if isinstance(features, list) and hasattr(edges, "adjacency"):
-        return pd.DataFrame(
-            {name: [value for _, value in edges.nodes(data=name)] for name in features},
-            ids,
-        )
+        columns = {name: _attribute(edges.nodes(data=name), name) for name in features}
+        return pd.DataFrame(columns, ids).reset_index(names=_NODE_COLUMN)
     if isinstance(features, np.ndarray):
         return pd.DataFrame(features).add_prefix("x").reset_index(names="id")
     if sparse.issparse(features):
@@ -175,9 +185,11 @@ def read_nodes(
     weights = _weights(table, weighted)
     nodes = NodeItems(ids=ids, edges=ends, notes=table.describe(), layout=layout or {})
     nodes.edges, nodes.weights = merge_links(nodes, ends, weights, len(ids))
+    listed = _feature_source(edges, features, ids)
     if features is not None:
         known = as_text(ids)
-        listed = _feature_source(edges, features, ids)
+        if isinstance(features, list):
+            key = NODE.named(_NODE_COLUMN)
         described, own_ids = read_side_table(listed, "features", [key], written, known)
         if labels is None and label_column is not None:
             labels = listed
@@ -186,6 +198,8 @@ def read_nodes(
         nodes.ids = ids.append(extra.sort_values(key=as_text)) if len(extra) else ids
         nodes.notes += described.describe()
         nodes.count("Nodes added that have features but are in no edge", len(extra))
+    if labels is not listed:
+        key = NODE.named(id_column)
     label_column = attach_labels(nodes, labels, written, key, label_column)
     if features is not None:
         if not sparse.issparse(features):
@@ -193,10 +207,7 @@ def read_nodes(
         rows = as_text(own_ids).get_indexer(as_text(nodes.ids))
         nodes.features = _feature_rows(features, rows)
         nodes.flag("no row of features", rows < 0)
-    elif wanted := nodes.layout.get("columns"):
-        raise InputError(
-            f"The model was fitted with features ({examples(pd.Index(wanted))}): pass --features."
-        )
+    require_features(nodes, nodes.features)
     linked = np.zeros(len(nodes.ids), bool)
     linked[nodes.edges[0]] = linked[nodes.edges[1]] = True
     nodes.flag("no link to another node", ~linked)

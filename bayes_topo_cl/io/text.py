@@ -158,8 +158,9 @@ def looks_grouped(cells: Collection[str]) -> bool:
 
 
 def _has_hashtags(data: bytes) -> bool:
-    """Whether a line that is no comment has a cell such as #tag."""
-    return b" #" in data and bool(re.search(rb"(?m)^[^#%\s].* #\w", data))
+    """Whether a #tag that opens a line is also a later cell of a line that is no comment."""
+    later = re.findall(rb"(?m)^[^#%\s].*? (#\w+)", data) if b" #" in data else []
+    return bool(later and set(later) & set(re.findall(rb"(?m)^#\w+", data)))
 
 
 def _has_padded_integer(data: bytes, separator: str) -> bool:
@@ -216,14 +217,28 @@ def _parse(
         raise InputError(f"{path}{problem}.") from None
 
 
+def _as_scalar(name: str, kind: object) -> duckdb.Expression:
+    """Lists, bytes and whole numbers too long for a float become text."""
+    column = duckdb.SQLExpression('"{}"'.format(name.replace('"', '""')))
+    is_odd = re.search(
+        r"\]$|^(BLOB|STRUCT|MAP|GEOMETRY|U?HUGEINT|DECIMAL\(\d+,0\))", str(kind)
+    )
+    return (column.cast("VARCHAR") if is_odd else column).alias(name)
+
+
 def read_parquet(path: Path) -> pd.DataFrame:
     """A Parquet file, with its rows numbered from 1."""
-    query = "FROM read_parquet(?, hive_partitioning = false)"
     try:
         with connect() as database:
-            cells = database.execute(query, [glob.escape(str(path.resolve(True)))]).df()
+            table = database.read_parquet(
+                glob.escape(str(path.resolve(True))), hive_partitioning=False
+            )
+            cells = table.select(*map(_as_scalar, table.columns, table.types)).df()
     except (duckdb.Error, OSError) as error:
         raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
+    if "__index_level_0__" in cells:
+        # pandas' index, placed and named as it is in a CSV file.
+        cells.insert(0, "column 1", cells.pop("__index_level_0__"))
     return cells.set_axis(cells.index + 1)
 
 # %% ../../nbs/toolkit/io/text.ipynb #abf32aee

@@ -6,6 +6,7 @@
 __all__ = ['TRACK', 'LATITUDE', 'LONGITUDE', 'TIME', 'DATE', 'MAX_CELLS', 'read_tracks']
 
 # %% ../../nbs/toolkit/io/tracks.ipynb #eee891da
+import re
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -44,6 +45,7 @@ TIME = Meaning(
     False,
 )
 DATE = Meaning("date", "date day", False, False)
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 
 
 def _points(table: Table) -> np.ndarray:
@@ -56,24 +58,38 @@ def _points(table: Table) -> np.ndarray:
     return points
 
 
-def _holds_numbers(table: Table, column: str) -> bool:
-    first = table.cells[column].iloc[:20]
-    return bool(
-        first.dtype.kind != "M"
-        and first.astype(str).str.fullmatch(r"[-+\d.,eE ]+").all()
+def _in_order(table: Table, column: str, tracks: np.ndarray) -> np.ndarray:
+    """A column of numbers, times or names of months, as values that sort."""
+    first = table.cells[column].dropna().iloc[:20]
+    if first.dtype.kind == "M":
+        return table.times(column)
+    if (
+        first.astype(str).str.fullmatch(r"[-+\d.,eE ]+").all()
         and not table.try_numbers(column)[1].any()
-    )
+    ):
+        return table.numbers(column)
+    if plain(column) == "month":
+        months = pd.Index(_MONTHS.split()).get_indexer(
+            table.cells[column].str[:3].str.casefold()
+        )
+        if (months >= 0).all():
+            return months
+    return table.times(column, tracks)
+
+
+def _is_clock(times: np.ndarray) -> bool:
+    """A time with no date falls on 1 January 1900."""
+    return times.dtype.kind == "M" and times.max() < np.datetime64("1900-01-02")
 
 
 def _find_time(table: Table) -> None:
-    """Take the one unused column that holds times, whatever it is called."""
-    head = replace(table, cells=table.cells.iloc[:20])
-    found = [
-        name
-        for name in table.others
-        if ("time" in plain(name) or not _holds_numbers(head, name))
-        and not np.isnat(head.time_readings(name)[0]).any()
-    ]
+    """Take a column named like gps_time. Beside a date, it must hold the time of day."""
+    head, found = replace(table, cells=table.cells.iloc[:20]), []
+    for name in table.others:
+        if re.search("time|date|utc", plain(name)):
+            times = head.time_readings(name)[0]
+            fits = "date" not in table.columns or _is_clock(times)
+            found += [name] if fits and not np.isnat(times).any() else []
     if len(found) > 1:
         raise InputError(
             f"{table.where}: {found[0]!r} and {found[1]!r} could both be the time. Choose with --time."
@@ -82,18 +98,25 @@ def _find_time(table: Table) -> None:
 
 
 def _order(table: Table, tracks: np.ndarray) -> np.ndarray:
-    free = {plain(name): name for name in table.others}
     if "time" not in table.columns:
         _find_time(table)
+    named, keys = {plain(name): name for name in table.others} | table.columns, []
     clock = ["time"] if "time" in table.columns else ["second", "minute", "hour"]
-    keys, named = [], free | table.columns
-    for unit in filter(named.__contains__, [*clock, "date", "month", "year"]):
-        table.columns[unit] = column = named[unit]
-        is_number = _holds_numbers(table, column)
-        keys.append(table.numbers(column) if is_number else table.times(column, tracks))
-        # A Unix time or a date needs nothing coarser. A bare clock falls on 1 January 1900.
-        if keys[-1].max() > (1e9 if is_number else np.datetime64("1900-01-02")):
+    calendar = ["date", "month", "year"]
+    for unit in [*clock, *calendar]:
+        if unit not in named or unit not in clock + calendar:
+            continue
+        table.columns[unit] = named[unit]
+        keys.append(key := _in_order(table, named[unit], tracks))
+        if key.dtype.kind == "M" and not _is_clock(key):
             break
+        if unit == "time" and not _is_clock(key):
+            # A count may start again each day, but not a Unix time.
+            calendar = (
+                ["date"]
+                if key.max() < 1e9 and plain(named.get("date")) == "date"
+                else []
+            )
     if not keys:
         table.notes.append("No time column: positions are in the order of the file.")
     return np.lexsort([*keys, tracks])
