@@ -14,7 +14,7 @@ test: $(READY)
 # Resumes where it stopped; delete the folder to measure afresh.
 bench: export BTCL_RESULTS ?= bench-output
 bench: $(READY)
-	for script in wide reading matmul node_scale flow_scale graph_scale; do \
+	for script in wide reading matmul node_scale flow_scale graph_scale command_scale; do \
 	  $(BIN)/python benchmarks/$$script.py || exit; \
 	done
 

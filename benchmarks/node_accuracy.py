@@ -29,7 +29,7 @@ def digits() -> Data:
     return Data(torch.tensor(pixels), torch.tensor(edges), y=torch.tensor(y))
 
 
-generated = partial(block_graph, n_nodes=2400, n_classes=6, signal=2, random_state=7)
+generated = partial(block_graph, n_nodes=2400, n_classes=6, signal=2, random_state=8)
 
 
 def irrelevant_communities() -> Data:

@@ -3,7 +3,8 @@
     python benchmarks/scnn_speed.py ours plain
     python benchmarks/scnn_speed.py topomodelx    # from an environment that has it
 
-TopoModelX holds NumPy below 2, so this script needs only SciPy and torch to run it.
+TopoModelX holds NumPy below 2, so its environment needs only torch, SciPy and
+threadpoolctl beside it, and this repository on PYTHONPATH.
 """
 
 import sys

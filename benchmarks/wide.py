@@ -54,9 +54,17 @@ class Sheet:
         write_csv(table, self.folder / name)
         return self.folder / name
 
-    def command(self, *arguments):
-        if self.name in SIZES:
-            self.rows["btcl"] = command(*arguments, "--out", self.folder / "out")
+    def command(self, *arguments, labels=None):
+        """Fit through `btcl`; then apply the saved model, with some `labels`."""
+        out = self.folder / "out"
+        self.rows["btcl"] = command(*arguments, "--out", out)
+        more = ["--model", out / "model.safetensors", "--out", self.folder / "again"]
+        if labels is not None:
+            known = (
+                pd.Series(labels[:200], name="label").rename_axis("id").reset_index()
+            )
+            more += ["--labels", self.file("labels.csv", known)]
+        self.rows["btcl --model"] = command(*arguments, *more)
 
 
 def program(code, *arguments):
@@ -149,7 +157,10 @@ def nodes(sheet, edges, x, y):
     if sheet.name in SIZES:
         tsne = partial(usual.embedding_map, z) if sheet.name != "ten times" else None
         sheet.time("plot", lambda: picture(partial(plot_embedding, z, y), ""), tsne)
-    sheet.command("nodes", paths[0], "--features", paths[1])
+    if paths[1] or x is None:
+        sheet.command(
+            "nodes", paths[0], *["--features", paths[1]] * bool(paths[1]), labels=y
+        )
     return f"{len(y):,} nodes, {graph.edges.shape[1]:,} edges"
 
 
@@ -174,7 +185,7 @@ def flows(sheet, rows, y):
     sheet.time("plot", lambda: picture(partial(plot_flow, build(), x.sum(0)), ""))
     model = btcl.SCL(build(), random_state=0)
     learner(sheet, model, read, y, partial(usual.flow_epochs, sc, x), one_pass)
-    sheet.command("flows", path)
+    sheet.command("flows", path, labels=y)
     return f"{len(y):,} flows on {sc.n_edges:,} edges and {sc.n_triangles:,} triangles"
 
 
@@ -194,7 +205,7 @@ def graphs(sheet, edges, kinds, y):
     sheet.time("views", view, partial(usual.graph_views, plain))
     model, epochs = btcl.DGCL(random_state=0), partial(usual.graph_epochs, plain)
     learner(sheet, model, collection, y, epochs, usual.graph_pass(plain))
-    sheet.command("graphs", paths[0], "--features", paths[1])
+    sheet.command("graphs", paths[0], "--features", paths[1], labels=y)
     return f"{len(y):,} graphs of {size:,} nodes"
 
 

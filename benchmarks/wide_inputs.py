@@ -28,7 +28,7 @@ def nodes(n, n_features=32, hubs=0, sparse=False):
     return edges, x.astype(np.float32) if n_features else None, y
 
 
-def _mesh(n_points):
+def mesh(n_points):
     return hodge.SimplicialComplex.from_triangles(hodge.mesh(n_points))
 
 
@@ -80,9 +80,9 @@ INPUTS = {
         "no features": partial(nodes, 3000, 0),
     },
     "flows": {
-        "small": partial(flows, _mesh, 100, 200),
-        "usual": partial(flows, _mesh, 1000, 200),
-        "ten times": partial(flows, _mesh, 10_000, 200),
+        "small": partial(flows, mesh, 100, 200),
+        "usual": partial(flows, mesh, 1000, 200),
+        "ten times": partial(flows, mesh, 10_000, 200),
         "non-planar cliques": partial(flows, hodge.social, 500, 200),
         "roads with 2,000 holes": partial(flows, hodge.roads, 6000, 200),
     },

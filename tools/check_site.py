@@ -25,6 +25,7 @@ SURVEY = """() => {
     sidebar: all("#quarto-sidebar a[href]").map((e) => e.href),
     equations: all("main math").filter((e) => e.getBoundingClientRect().height).length,
     pictures: all("main img").map((e) => e.naturalWidth),
+    clipped: all("main img").some((e) => e.width > e.closest("main").clientWidth + 1),
     prose: prose.textContent,
   };
 }"""
@@ -87,6 +88,8 @@ def faults_of(name: str, pages: dict[str, dict], origin: str) -> Iterator[str]:
         yield "no pattern in nbs/_quarto.yml puts it in the sidebar"
     if not all(found["pictures"]):
         yield "a picture does not load"
+    if found["clipped"]:
+        yield "a picture is wider than the page"
     if markup := UNRENDERED.search(found["prose"]):
         yield f"unrendered markup in {markup[0]!r}"
 

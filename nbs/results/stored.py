@@ -16,18 +16,26 @@ def results(name: str) -> pd.DataFrame:
     return pd.DataFrame(STORE.rows(name)).drop(columns="machine")
 
 
-def percent(values: Any) -> str:
-    """The mean of fractions, and its standard error where there are several."""
-    values = 100 * np.hstack(list(values))
-    if len(values) == 1:
-        return f"{values[0]:.1f}"
-    return f"{values.mean():.1f} ± {values.std(ddof=1) / len(values) ** 0.5:.1f}"
+def _by_run(runs: Any) -> np.ndarray:
+    """One percentage for each run. The splits within a run are not independent."""
+    return 100 * np.array([np.mean(run) for run in runs])
+
+
+def _with_error(mean: str, error: float) -> str:
+    return f"{mean} ± {error:.1f}".replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def percent(runs: Any) -> str:
+    """The mean accuracy of some runs, and its standard error where there are several."""
+    values = pd.Series(_by_run(runs))
+    mean = f"{values.mean():.1f}"
+    return _with_error(mean, values.sem()) if len(values) > 1 else mean
 
 
 def gain(a: Any, b: Any) -> str:
     """The mean of `a - b` over paired runs, in points, and its standard error."""
-    mean, error = paired_difference(100 * np.hstack(list(a)), 100 * np.hstack(list(b)))
-    return f"{mean:+.1f} ± {error:.1f}"
+    mean, error = paired_difference(_by_run(a), _by_run(b))
+    return _with_error(f"{mean:+.1f}", error)
 
 
 def cross(
