@@ -1211,6 +1211,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                     'bayes_topo_cl/io/tables.py'),
                                          'bayes_topo_cl.io.tables._Cells.words': ( 'toolkit/io/tables.html#_cells.words',
                                                                                    'bayes_topo_cl/io/tables.py'),
+                                         'bayes_topo_cl.io.tables._check_ends': ( 'toolkit/io/tables.html#_check_ends',
+                                                                                  'bayes_topo_cl/io/tables.py'),
                                          'bayes_topo_cl.io.tables._complete': ( 'toolkit/io/tables.html#_complete',
                                                                                 'bayes_topo_cl/io/tables.py'),
                                          'bayes_topo_cl.io.tables._ends_in_totals': ( 'toolkit/io/tables.html#_ends_in_totals',

@@ -21,6 +21,10 @@ from .text import InputError
 # %% ../../nbs/toolkit/io/features.ipynb #04afadba
 def _typed(table: Table, name: str, is_category: bool) -> pd.Series | np.ndarray:
     cells = table.cells[name]
+    if cells.dtype == object and isinstance(cells.iloc[0], list | np.ndarray):
+        raise InputError(
+            f"{table.where}: {name!r} holds lists. Give each entry a column of its own."
+        )
     if not is_category and cells.dtype.kind == "f" and np.isinf(cells.array).any():
         table.numbers(name, gaps=True)
     if not is_category and (table.in_memory or cells.dtype.kind != "O"):

@@ -208,7 +208,7 @@ def _classes(table: Table) -> pd.Categorical:
         if words[~gaps].str.fullmatch("[A-Z]{2,5}").all():
             gaps &= words != "NA"
     others = set(words[~gaps]) - {"-1"}
-    if "-1" in words and others in ({"0"}, {"0", "1"}):
+    if not table.in_memory and "-1" in words and others in ({"0"}, {"0", "1"}):
         raise InputError(
             f"{table.where}: -1 could be a class, or mean no label. "
             "Leave unlabelled cells empty, or give that class another name."

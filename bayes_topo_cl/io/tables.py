@@ -16,7 +16,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from .columns import Meaning, assign, find_header
+from .columns import SOURCE, Meaning, assign, find_header
 from .ids import as_text, number_columns
 from .text import Dialect, InputError, TextFile, read_parquet
 from .values import GAPS, number_readings, time_readings
@@ -253,7 +253,20 @@ def _table(
     return Table(where, cells.set_axis(names, axis=1), columns)
 
 # %% ../../nbs/toolkit/io/tables.ipynb #800a7b2b
+def _check_ends(table: Table, meanings: Sequence[Meaning]) -> None:
+    """Columns called from and to, or start and end, may be the dates of an edge."""
+    if SOURCE in meanings and len(table.others) > 1:
+        name = table.columns["source"]
+        if re.match(
+            r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}", str(table.cells[name].iloc[0])
+        ):
+            raise InputError(
+                f"{table.where}: {name!r} holds dates. Name the ends of an edge with --source and --target."
+            )
+
+
 def _complete(table: Table, meanings: Sequence[Meaning]) -> Table:
+    _check_ends(table, meanings)
     if table.dialect.skip_incomplete:
         keys = {meaning.name for meaning in meanings if meaning.is_key}
         gaps = [
