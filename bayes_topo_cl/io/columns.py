@@ -291,7 +291,8 @@ def find_header(
         if fits and _names_all(names, required, above):
             return names, place + 1
     if known is not None and _has_title([file.head[place] for place in full], known):
-        if len(file.head[full[0]]) >= len(file.head[full[1]]):
+        title, names = (file.head[place] for place in full[:2])
+        if len(title) >= len(names) and not meanings[0].find(names):
             raise InputError(
                 f"{file.path}: row {full[0] + 1} could be a title above the column names. "
                 "Call the column of ids id, or remove the title."
