@@ -7,7 +7,7 @@ __all__ = ['HELD_NUMBERS', 'survey', 'Stream']
 
 # %% ../../nbs/estimators/streams.ipynb #1fb6c19c
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, Self
 
@@ -68,7 +68,6 @@ class Stream:
     members: Any
     rules: dict[str, Any]
     finish: Callable[[Graphs], Graphs]
-    device: torch.device | str = "cpu"
 
     @classmethod
     def open(
@@ -80,7 +79,7 @@ class Stream:
         return stream._pack(first) if len(first) == len(stream) else stream
 
     def _pack(self, graphs: list[dict[str, Any]]) -> Graphs:
-        return self.finish(pack_members(graphs, self.rules)).to(self.device)
+        return self.finish(pack_members(graphs, self.rules))
 
     def __len__(self) -> int:
         return len(self.members)
@@ -96,4 +95,4 @@ class Stream:
         return self._pack(_read_sample(self.members, self.rules, HELD_NUMBERS)).sample()
 
     def to(self, device: torch.device | str) -> Self:
-        return replace(self, device=device)
+        return self

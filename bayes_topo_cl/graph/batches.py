@@ -144,9 +144,8 @@ class _Selection(_Layout):
         return type(self)(x, edges, self.edge_x[links], sizes, self.keys)
 
     def to(self, device: torch.device | str) -> Self:
-        """The same graphs on another device."""
-        parts = self.x, self.edges, self.edge_x, self.sizes, self.keys
-        return type(self)(*(part.to(device) for part in parts))
+        """A pack stays on the host, where its sizes are known. Encoders send what they need."""
+        return self
 
 # %% ../../nbs/14_graph_batches.ipynb #99d3b0b5
 class Graphs(_Selection):

@@ -69,8 +69,8 @@ def triangles(graphs: Graphs) -> Tensor:
     arcs = torch.where(
         graphs.degrees[low] <= graphs.degrees[high], edges, edges.flip(0)
     )
-    # On the host, because torch has no stable product of two sparse matrices.
-    ones, places = torch.ones_like(low).cpu().numpy(), tuple(arcs.cpu().numpy())
+    # With SciPy, because torch has no stable product of two sparse matrices.
+    ones, places = torch.ones_like(low).numpy(), tuple(arcs.numpy())
     up = sparse.csr_array((ones, places), (len(graphs.x),) * 2)
     first_to_last, middle_to_last = (up @ up) * up, (up.T @ up) * up
     found = first_to_last.sum(1) + first_to_last.sum(0) + middle_to_last.sum(1)

@@ -8,7 +8,7 @@ __all__ = ['SHARES', 'FULL_WIDTH', 'Census', 'CensusModel']
 # %% ../../nbs/18a_graph_default.ipynb #b97c8f6d
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Generator, Tensor, nn
@@ -23,6 +23,7 @@ from bayes_topo_cl.graph.census import (
     node_shapes,
 )
 from .dgcl import FactorModel
+from .sparse import send
 
 # %% ../../nbs/18a_graph_default.ipynb #9bd3c13c
 SHARES = {"patterns": 0.6, "size": 0.2, "shape": 0.2, "measurements": 0.4}
@@ -65,12 +66,15 @@ class Census(nn.Module):
         for name in ("mean", "variance", "scale"):
             self.register_buffer(name, torch.ones(sum(self.widths)))
 
+    def _apply(self, fn: Any, recurse: bool = True) -> Self:
+        # `to` moves the gains, and leaves the fixed parts on the host with the graphs.
+        return super()._apply(fn, recurse=False)
+
     def survey(self, graphs: Graphs) -> Tensor:
         """The entries before any gain, a few graphs at a time to bound the memory."""
         parts = self.parts.values()
-        return torch.cat(
-            [torch.cat([f(g) for f in parts], 1) for g in graphs.in_order()]
-        )
+        rows = [torch.cat([f(g) for f in parts], 1) for g in graphs.in_order()]
+        return send(torch.cat(rows), self.gains.device)
 
     def forward(self, graphs: Graphs) -> Tensor:
         return (graphs.memo(self.survey) - self.mean) * (self.scale * (1 + self.gains))

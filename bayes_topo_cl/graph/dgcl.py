@@ -16,6 +16,7 @@ from torch import Generator, Tensor, nn
 from ..contrastive.elbo import Contrastive
 from ..contrastive.infonce import item_info_nce, unit_rows
 from ..contrastive.processes import shared
+from ..contrastive.randomness import on_host
 from .batches import Graphs
 from .views import VIEWS, random_view
 
@@ -82,7 +83,7 @@ class FactorModel(Contrastive[Graphs]):
         return self.encoder(items)
 
     def augment(self, items: Graphs, generator: Generator) -> Graphs:
-        return random_view(items, self.view_rate, generator, self.view_kinds)
+        return random_view(items, self.view_rate, on_host(generator), self.view_kinds)
 
     def split(self, z: Tensor) -> tuple[Tensor, ...]:
         return z.split(self.encoder.widths, -1)
@@ -120,6 +121,6 @@ class FactorModel(Contrastive[Graphs]):
         if generator is None:
             return items.in_order()
         # Near-equal batches leave no last graph alone, with nothing to contrast.
-        order = torch.randperm(len(items), generator=generator, device=generator.device)
+        order = torch.randperm(len(items), generator=on_host(generator), device="cpu")
         parts = order.tensor_split(math.ceil(len(items) / self.batch_size))
         return (items[part] for part in parts[: self.batches_per_epoch])

@@ -17,7 +17,7 @@ import scipy.sparse as sp
 import torch
 from torch import Tensor, nn
 
-from .sparse import SparseMatrix
+from .sparse import SparseMatrix, send
 
 # %% ../../nbs/01_graph_filters.ipynb #46566447
 def undirected_adjacency(
@@ -72,9 +72,12 @@ class Graph:
         return self.links.shape[0]
 
     def to(self, device: torch.device | str) -> Self:
-        return replace(
-            self, **{k: v.to(device) for k, v in vars(self).items() if v is not None}
-        )
+        moved: dict[str, Any] = {
+            name: send(part, device) if isinstance(part, Tensor) else part.to(device)
+            for name, part in vars(self).items()
+            if part is not None
+        }
+        return replace(self, **moved)
 
 # %% ../../nbs/01_graph_filters.ipynb #76a984c3
 def fourier_basis(shift: SparseMatrix) -> tuple[Tensor, Tensor]:

@@ -19,7 +19,7 @@ from bayes_topo_cl.graph.batches import (
     number_colours,
     tally,
 )
-from .sparse import SparseMatrix
+from .sparse import SparseMatrix, send
 
 # %% ../../nbs/14b_graph_networks.ipynb #e4fed34c
 class Step(NamedTuple):
@@ -33,8 +33,10 @@ class Step(NamedTuple):
     counts: Tensor  # how many nodes have each new colour
 
 
-def compress(graphs: Graphs, rounds: int) -> tuple[Tensor, list[Step], SparseMatrix]:
-    """The distinct features, each round's step, and each graph's last colour counts."""
+def compress(
+    graphs: Graphs, rounds: int, device: torch.device | str = "cpu"
+) -> tuple[Tensor, list[Step], SparseMatrix]:
+    """On `device`: the distinct features, each round's step, and each graph's last counts."""
     first, *later = map(number_colours, colourings(graphs, rounds))
     (before, distinct), steps = first, []
     x, n_before = graphs.x[distinct], len(distinct)
@@ -46,9 +48,13 @@ def compress(graphs: Graphs, rounds: int) -> tuple[Tensor, list[Step], SparseMat
         rows, columns = torch.cat([numbers[examples], target]), torch.cat([own, source])
         sums = tally(rows, columns, (len(examples), n_before)).matrix()
         n_nodes = numbers.bincount().to(x.dtype)
-        steps.append(Step(own, source, target, edge_x, sums, n_nodes))
+        own, source, target, edge_x, n_nodes = (
+            send(part, device) for part in (own, source, target, edge_x, n_nodes)
+        )
+        steps.append(Step(own, source, target, edge_x, sums.to(device), n_nodes))
         before, n_before = numbers, len(examples)
-    return x, steps, tally(graphs.owner, before, (len(graphs), n_before)).matrix()
+    counts = tally(graphs.owner, before, (len(graphs), n_before)).matrix()
+    return send(x, device), steps, counts.to(device)
 
 # %% ../../nbs/14b_graph_networks.ipynb #2e3ffed6
 class NodeNorm(nn.Module):
@@ -142,7 +148,9 @@ class ChannelGIN(nn.Module):
         )
 
     def forward(self, graphs: Graphs) -> Tensor:
-        h, steps, counts = graphs.memo(compress, len(self.layers))
+        h, steps, counts = graphs.memo(
+            compress, len(self.layers), next(self.parameters()).device
+        )
         for layer, step in zip(self.layers, steps, strict=True):
             h = layer(h, step)
         return self.readout(counts @ h)

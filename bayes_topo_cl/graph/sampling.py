@@ -8,11 +8,13 @@ __all__ = ['Sample', 'cut_out', 'SampledContrast']
 # %% ../../nbs/16c_large_graphs.ipynb #3512e1e4
 from collections.abc import Iterable
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from ..contrastive.randomness import on_host
 from .batches import ranges
 from .filters import Graph
 from .sparse import CompressedRows, SparseMatrix
@@ -62,6 +64,9 @@ def cut_out(graph: Graph, anchors: Tensor, others: Tensor) -> Sample:
     )
 
 # %% ../../nbs/16c_large_graphs.ipynb #46e20fa1
+_HOST_COPIES: WeakKeyDictionary[Graph, Graph] = WeakKeyDictionary()
+
+
 class SampledContrast(NodeContrast):
     """`NodeContrast` that trains a large graph on sampled neighbourhoods."""
 
@@ -76,7 +81,11 @@ class SampledContrast(NodeContrast):
     ) -> Iterable[Graph]:
         if generator is None or len(items) <= self.whole_up_to:
             return [items]
-        (starts, columns, _), device = items.links.by_row, generator.device
+        # A sample's size is known only once it is drawn, so the host draws it.
+        if items not in _HOST_COPIES:
+            _HOST_COPIES[items] = items.to("cpu")
+        graph, generator, device = _HOST_COPIES[items], on_host(generator), "cpu"
+        starts, columns, _ = graph.links.by_row
         order = torch.randperm(len(items), generator=generator, device=device)
         hops = [order[: self.n_anchors]]
         for fanout in self.fanouts:
@@ -85,4 +94,4 @@ class SampledContrast(NodeContrast):
                 2**62, (fanout, len(first)), generator=generator, device=device
             )
             hops.append(columns[first + luck % (last - first)].unique())
-        return [cut_out(items, hops[0], torch.cat(hops[1:]))]
+        return [cut_out(graph, hops[0], torch.cat(hops[1:])).to(items.rows.device)]

@@ -80,13 +80,11 @@ def arrival_times(
     starts = ends.where(n_ends > 0, graphs.starts)
     times = -torch.log1p(-keyed_uniform(_edge_keys(keys, edges), generator))
 
-    # On the host, as torch has no shortest paths. Sorted edges are a compressed matrix.
-    low, high = edges.int().cpu().numpy()
+    # torch has no shortest paths. Sorted edges are a compressed matrix.
+    low, high = edges.int().numpy()
     rows = np.bincount(low + 1, minlength=len(keys) + 1).cumsum(dtype=np.int32)
-    network = sparse.csr_array(
-        (times.double().cpu().numpy(), high, rows), (len(keys),) * 2
-    )
-    arrival = dijkstra(network, False, starts[chosen].cpu().numpy(), min_only=True)
+    network = sparse.csr_array((times.double().numpy(), high, rows), (len(keys),) * 2)
+    arrival = dijkstra(network, False, starts[chosen].numpy(), min_only=True)
     return torch.from_numpy(arrival).to(times)
 
 # %% ../../nbs/14a_graph_views.ipynb #d1e072f9
