@@ -102,6 +102,8 @@ def _as_utf8(path: Path, encoding: str) -> bytes:
         ) from None
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if data.startswith(b"```"):
+        data = re.sub(rb"(?m)^```\w*$", b"", data)  # pasted with its code fence
     if (place := data.find(b"\0")) >= 0:
         row = data.count(b"\n", 0, place) + 1
         raise InputError(
