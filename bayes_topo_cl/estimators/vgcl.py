@@ -32,7 +32,7 @@ from bayes_topo_cl.graph.features import (
     is_placeholder,
     structural_features,
 )
-from ..graph.filters import Graph
+from ..graph.filters import Graph, undirected_adjacency
 from ..graph.sampling import SampledContrast
 from ..graph.vgcl import published_parts
 
@@ -108,11 +108,11 @@ class _NodeInput(Learner):
         if context:
             raise TypeError(f"VGCL takes no argument {next(iter(context))!r}")
         spec = self.spec_
-        unit = 1.0 if read_edges(data)[1] is None else spec["edge_unit"]
-        adjacency, x = (
-            read_adjacency(data) / unit,
-            read_features(data, spec["encoding"]),
-        )
+        edges, weights = read_edges(data)
+        adjacency = undirected_adjacency(edges, count_nodes(data), weights)
+        if weights is not None:
+            adjacency = adjacency / spec["edge_unit"]
+        x = read_features(data, spec["encoding"])
         expected, received = spec["n_given"], 0 if x is None else x.shape[1]
         if received != expected:
             raise ValueError(

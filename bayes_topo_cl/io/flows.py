@@ -98,7 +98,7 @@ def _join_calendar(table: Table) -> None:
         table.columns["sample"] = name = "-".join([*parts, column])
         table.cells[name] = words[0].str.cat(words[1:], "-")
 
-
+# %% ../../nbs/toolkit/io/flows.ipynb #9c56f96a
 def _samples(
     table: Table, period: str | None, is_chosen: bool, layout: dict[str, Any]
 ) -> tuple[np.ndarray, pd.Index, str | None]:

@@ -96,27 +96,25 @@ def _find_time(table: Table) -> None:
         )
     table.columns |= dict(zip(["time"], found, strict=False))
 
-
+# %% ../../nbs/toolkit/io/tracks.ipynb #735e3652
 def _order(table: Table, tracks: np.ndarray) -> np.ndarray:
     if "time" not in table.columns:
         _find_time(table)
     named, keys = {plain(name): name for name in table.others} | table.columns, []
     clock = ["time"] if "time" in table.columns else ["second", "minute", "hour"]
-    calendar = ["date", "month", "year"]
-    for unit in [*clock, *calendar]:
-        if unit not in named or unit not in clock + calendar:
-            continue
+    for unit in filter(named.__contains__, [*clock, "date", "month", "year"]):
         table.columns[unit] = named[unit]
         keys.append(key := _in_order(table, named[unit], tracks))
-        if key.dtype.kind == "M" and not _is_clock(key):
+        if _is_clock(key):
+            continue
+        # A count may start again with each date, but a Unix time does not.
+        is_whole_count = (
+            unit == "time"
+            and key.dtype.kind != "M"
+            and (key.max() >= 1e9 or plain(named.get("date")) != "date")
+        )
+        if key.dtype.kind == "M" or is_whole_count:
             break
-        if unit == "time" and not _is_clock(key):
-            # A count may start again each day, but not a Unix time.
-            calendar = (
-                ["date"]
-                if key.max() < 1e9 and plain(named.get("date")) == "date"
-                else []
-            )
     if not keys:
         table.notes.append("No time column: positions are in the order of the file.")
     return np.lexsort([*keys, tracks])
