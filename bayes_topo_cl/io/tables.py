@@ -15,10 +15,10 @@ from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-from .parquet import read_parquet
 
 from .columns import SOURCE, Meaning, assign, find_header
 from .ids import as_text, number_columns
+from .parquet import read_parquet
 from .text import Dialect, InputError, TextFile
 from .values import GAPS, number_readings, time_readings
 
