@@ -1,4 +1,7 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
+# What users have, and the package must install on.
+NEWEST_PYTHON ?= python3.15
 BIN := .venv/bin
 READY := .venv/.ready
 
@@ -43,12 +46,17 @@ check-widgets: $(READY)
 	$(BIN)/python tools/check_widgets.py
 
 check-package: dist
-	$(BIN)/python tools/check_package.py
+	$(BIN)/python tools/check_package.py --python $(NEWEST_PYTHON)
 
 check-workflows:
 	actionlint
 
-$(READY): settings.ini constraints.txt
-	$(PYTHON) -m venv .venv
+$(READY): settings.ini constraints.txt .python-version
+	@$(PYTHON) -c '' 2>/dev/null || { \
+	  echo "$(PYTHON) was not found. Get Python $(VERSION) from https://www.python.org/downloads/"; \
+	  echo "or with 'uv python install $(VERSION)', or name yours: make PYTHON=/path/to/python"; \
+	  exit 1; }
+	@$(BIN)/python -V 2>/dev/null | grep -qxF "$$($(PYTHON) -V)" || $(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	ln -sf nbdev-test $(BIN)/nbdev_test
 	touch $@

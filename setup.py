@@ -8,7 +8,12 @@ from setuptools import find_packages, setup
 parser = ConfigParser()
 parser.read("settings.ini", encoding="utf-8")
 settings = parser["DEFAULT"]
-reproduce = settings["reproduce_requirements"].split()
+extras = {
+    name.removesuffix("_requirements"): lines.strip().splitlines()
+    for name, lines in settings.items()
+    if name.endswith("_requirements")
+}
+extras["dev"] = [requirement for extra in extras.values() for requirement in extra]
 
 setup(
     name=settings["lib_name"],
@@ -22,10 +27,7 @@ setup(
     python_requires=f">={settings['min_python']}",
     packages=find_packages(include=["bayes_topo_cl*"]),
     package_data={"bayes_topo_cl": ["py.typed"]},
-    install_requires=settings["requirements"].split(),
-    extras_require={
-        "reproduce": reproduce,
-        "dev": reproduce + settings["dev_requirements"].split(),
-    },
+    install_requires=settings["requirements"].strip().splitlines(),
+    extras_require=extras,
     entry_points={"console_scripts": settings["console_scripts"].split()},
 )

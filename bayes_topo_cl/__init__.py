@@ -1,7 +1,8 @@
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # The one file of the package that is edited by hand. Names load on first use,
 # so that `btcl --help` does not pay for importing torch.
+import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
     from .estimators.vgcl import VGCL as VGCL
     from .simplicial.dropout import spectral_dropout as spectral_dropout
     from .simplicial.hodge import SimplicialComplex as SimplicialComplex
+
+# PyG 2.8.1 sets this off on import, through code that we never call. It goes when
+# the upper bound on torch in settings.ini does.
+warnings.filterwarnings("ignore", "`torch.jit.script` is", FutureWarning)
 
 _HOMES = {
     "VGCL": "estimators.vgcl",

@@ -210,6 +210,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                               'bayes_topo_cl/contrastive/processes.py'),
                                                      'bayes_topo_cl.contrastive.processes._Total.forward': ( 'processes.html#_total.forward',
                                                                                                              'bayes_topo_cl/contrastive/processes.py'),
+                                                     'bayes_topo_cl.contrastive.processes._disconnect': ( 'processes.html#_disconnect',
+                                                                                                          'bayes_topo_cl/contrastive/processes.py'),
                                                      'bayes_topo_cl.contrastive.processes.average_gradients': ( 'processes.html#average_gradients',
                                                                                                                 'bayes_topo_cl/contrastive/processes.py'),
                                                      'bayes_topo_cl.contrastive.processes.from_first': ( 'processes.html#from_first',

@@ -83,7 +83,7 @@ def node_accuracy(
     for split_seed in range(seed, seed + n_splits):
         train, validation, test = node_split(len(y), split_seed)
         probes = [
-            LogisticRegression(C=C, max_iter=2000).fit(z[train], y[train])
+            LogisticRegression(alpha=1 / C, max_iter=2000).fit(z[train], y[train])
             for C in (1, 10, 100)
         ]
         scores = [probe.score(z[validation], y[validation]) for probe in probes]

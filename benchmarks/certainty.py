@@ -168,7 +168,7 @@ def judge_probabilities(p: np.ndarray, y: np.ndarray) -> Row:
 def split_conformal(z: np.ndarray, y: np.ndarray, rows: Any, test: Any, C: int) -> Row:
     """The textbook method: half of the labels train, and half calibrate."""
     train, held = np.array_split(rows, 2)
-    probe = LogisticRegression(C=C, max_iter=2000).fit(z[train], y[train])
+    probe = LogisticRegression(alpha=1 / C, max_iter=2000).fit(z[train], y[train])
     threshold = Calibration(probe.predict_proba(z[held]), y[held]).set_threshold(0.9)
     p = probe.predict_proba(z[test])
     return judge_sets(p >= threshold, y[test]) | judge_probabilities(p, y[test])
@@ -208,7 +208,7 @@ def first_labels(name: str, seed: int) -> Row:
     rng = np.random.default_rng(seed)
 
     def accuracy(rows: np.ndarray) -> float:
-        probe = LogisticRegression(C=10).fit(z[rows], y[rows])
+        probe = LogisticRegression(alpha=0.1).fit(z[rows], y[rows])
         return np.delete(probe.predict(z) == y, rows).mean()
 
     draws = (rng.permutation(len(y))[:n] for _ in range(20))

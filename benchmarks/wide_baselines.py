@@ -145,7 +145,9 @@ def read_tracks(path, resolution):
 
 
 def classify(z, y):
-    search = GridSearchCV(LogisticRegression(max_iter=1000), {"C": [0.1, 1, 10]}, cv=2)
+    search = GridSearchCV(
+        LogisticRegression(max_iter=1000), {"alpha": [10, 1, 0.1]}, cv=2
+    )
     return quickest(lambda: search.fit(z[y >= 0], y[y >= 0]).predict_proba(z))
 
 

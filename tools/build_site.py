@@ -9,8 +9,7 @@ from pathlib import Path
 import yaml
 from api_reference import reference_pages
 from common import NOTEBOOKS, ROOT, SITE, is_widget, notebooks
-from execnb.nbio import NbCell, mk_cell, read_nb, write_nb
-from nbdev.process import extract_directives
+from fastcore.nbio import NbCell, mk_cell, read_nb, write_nb
 
 STAGE = ROOT / "_proc"
 SLIDERS = "[In Jupyter, the figure above has sliders.]{.sliders}"
@@ -31,7 +30,9 @@ def opening(source: str, path: Path) -> list[NbCell]:
 
 def shown(cell: NbCell, in_guide: bool) -> list[NbCell]:
     """A code cell as the reader sees it: plumbing folded, definitions with anchors."""
-    directives = extract_directives(cell)
+    directives = cell.directives
+    ours = {"export", "exports", "hide", "default_exp"}
+    cell.directives = {k: v for k, v in directives.items() if k not in ours}
     if is_widget(cell.source):
         return [mk_cell(SLIDERS, "markdown")]
     if directives.keys() & {"hide", "default_exp"}:

@@ -4,9 +4,11 @@ import argparse
 import os
 import re
 import subprocess
-import venv
+import sys
+from configparser import ConfigParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 # Nothing is taken from common.py, so that a release needs no development tools.
 ROOT = Path(__file__).resolve().parents[1]
@@ -15,6 +17,7 @@ USER_ENV = {
     for name, value in os.environ.items()
     if name not in ("PYTHONPATH", "BTCL_DATA")
 } | {"OMP_NUM_THREADS": "1"}
+INSTALL = "install", "--quiet", "--no-compile", "--only-binary=:all:"
 INSPECTION = """
 import importlib.util, pathlib, sys
 import bayes_topo_cl as btcl
@@ -28,17 +31,26 @@ for name in dir(btcl):
 """
 
 
-def check(source: str, folder: Path, pins: list[str]) -> None:
-    def run(program: str, *arguments: str) -> None:
+def check(source: str, folder: Path, ignore_bounds: bool) -> None:
+    def run(program: str, *arguments: str, **options: Any) -> Any:
         command = [folder / "env" / "bin" / program, *arguments]
-        subprocess.run(command, cwd=folder, env=USER_ENV, check=True)
+        return subprocess.run(
+            command, cwd=folder, env=USER_ENV, **{"check": True} | options
+        )
 
     print(f"Installing {source}", flush=True)
-    run("pip", "install", "--quiet", "--no-compile", source, *pins)
+    run("pip", *INSTALL, source)
     run("pip", "check")
+    if ignore_bounds:
+        run(
+            "pip", *INSTALL, "--upgrade", "--upgrade-strategy=eager", *lowest_versions()
+        )
     run("python", "-c", INSPECTION)
     with TemporaryDirectory() as output:
-        run("btcl", "demo", "--out", f"{output}/demo")
+        arguments = "demo", "--out", f"{output}/demo"
+        demo = run("btcl", *arguments, stderr=subprocess.PIPE, check=False)
+        if demo.returncode or demo.stderr:
+            raise SystemExit(f"btcl demo complained:\n{demo.stderr.decode()}")
         for name in "report.html", "embeddings.csv":
             if not Path(output, "demo", name).stat().st_size:
                 raise SystemExit(f"btcl demo left {name} empty")
@@ -46,21 +58,35 @@ def check(source: str, folder: Path, pins: list[str]) -> None:
     run("pip", "uninstall", "--quiet", "--yes", "bayes_topo_cl")
 
 
+def lowest_versions() -> dict[str, str]:
+    settings = ConfigParser()
+    settings.read(ROOT / "settings.ini", encoding="utf-8")
+    return dict(re.findall(r"(\S+)>=([\d.]+)", settings["DEFAULT"]["requirements"]))
+
+
+def check_lowest_are_tested() -> None:
+    locked = (ROOT / "constraints.txt").read_text(encoding="utf-8").lower().split()
+    for name, version in lowest_versions().items():
+        if not {f"{name}=={version}", f"{name}=={version}.0"} & set(locked):
+            raise SystemExit(f"constraints.txt must test the lowest {name}, {version}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--python", default=sys.executable, help="to install on")
     parser.add_argument(
-        "--newest-torch",
+        "--ignore-bounds",
         action="store_true",
-        help="by default torch alone stays at its locked version, to spare a download",
+        help="take the newest of every requirement, even past an upper bound",
     )
-    locked = re.findall(r"^torch==.+", (ROOT / "constraints.txt").read_text(), re.M)
-    pins = [] if parser.parse_args().newest_torch else locked
+    options = parser.parse_args()
+    check_lowest_are_tested()
     [wheel] = (ROOT / "dist").glob("*.whl")
     with TemporaryDirectory() as name:
         folder = Path(name).resolve()
-        venv.create(folder / "env", with_pip=True)
+        subprocess.run([options.python, "-m", "venv", "env"], cwd=folder, check=True)
         for source in str(wheel), f"git+{ROOT.as_uri()}":
-            check(source, folder, pins)
+            check(source, folder, options.ignore_bounds)
     print("Package: the wheel and the git URL install, and the demo runs from each")
 
 

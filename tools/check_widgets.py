@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from browser import PATIENCE_MS, offline_page
 from common import NOTEBOOK_ENV, NOTEBOOKS, is_widget, notebooks
-from execnb.nbio import read_nb, write_nb
+from fastcore.nbio import read_nb, write_nb
 from playwright.sync_api import Error, Locator, Page
 
 # Filter coefficients, Hodge parts, temperature, hyperprior, certainty, dropout budget.

@@ -3,8 +3,10 @@
 import os
 import re
 import sys
+from configparser import ConfigParser
 from pathlib import Path
 
+from nbdev.config import set_version
 from nbdev.doclinks import nbdev_export
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -12,11 +14,18 @@ PACKAGE = ROOT / "bayes_topo_cl"
 NOTEBOOKS = ROOT / "nbs"
 SITE = ROOT / "_docs"
 
+WARNINGS = [
+    *(f"error::{kind}Warning" for kind in ("User", "Runtime", "Future", "Deprecation")),
+    # Deprecated calls inside PyG (the first two) and torch, which we cannot change.
+    "ignore:`torch.jit.script`",
+    "ignore:Failing to pass a value to the 'type_params'",
+    "ignore:__array_",
+]
 # Notebooks run on one thread, two at a time, and a warning fails them.
 NOTEBOOK_ENV = os.environ | {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     "PYTHONPATH": str(ROOT),
-    "PYTHONWARNINGS": "error::UserWarning,error::RuntimeWarning,error::FutureWarning",
+    "PYTHONWARNINGS": ",".join(WARNINGS),
     "MATPLOTLIBRC": str(ROOT / "nbs" / "matplotlibrc"),
     "OMP_NUM_THREADS": "1",
 }
@@ -37,6 +46,9 @@ def export() -> None:
         if module != PACKAGE / "__init__.py":
             module.unlink()
     nbdev_export.__wrapped__()
+    settings = ConfigParser()
+    settings.read(ROOT / "settings.ini", encoding="utf-8")
+    set_version(PACKAGE, settings["DEFAULT"]["version"])
 
 
 if __name__ == "__main__":

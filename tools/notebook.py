@@ -11,7 +11,7 @@ from pathlib import Path
 
 import jupytext
 from common import NOTEBOOK_ENV, ROOT, export
-from execnb.nbio import read_nb, write_nb
+from fastcore.nbio import read_nb, write_nb
 
 
 def run(*command: object, cwd: Path = ROOT) -> None:
@@ -48,12 +48,12 @@ def save(notebook: Path, text: Path, execute: bool) -> None:
     export()
     if execute:
         # exec_nb would keep the old output of a cell that now prints nothing.
-        run("nbdev_clean", "--clear_all", "--fname", notebook)
+        run("nbdev-clean", "--clear_all", "--fname", notebook)
         name = notebook.name
         run("exec_nb", name, "--dest", name, "--exc_stop", cwd=notebook.parent)
         clear_hidden_outputs(notebook)
         show_outputs(notebook, text)
-    run("nbdev_clean", "--fname", notebook)
+    run("nbdev-clean", "--fname", notebook)
     run("ruff", "check", "--quiet", "--output-format", "concise", notebook)
 
 

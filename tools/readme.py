@@ -6,8 +6,7 @@ import shutil
 from collections.abc import Iterator
 
 from common import NOTEBOOKS, ROOT
-from execnb.nbio import NbCell, read_nb
-from nbdev.process import extract_directives
+from fastcore.nbio import NbCell, read_nb
 
 PICTURES = ROOT / "images"
 NOTICE = "<!-- Written from nbs/index.ipynb by `make export`. Edit that notebook. -->"
@@ -19,13 +18,13 @@ def blocks(cell: NbCell) -> Iterator[str]:
         text = re.sub(r"\]\((?!#|\w+:)", "](nbs/", cell.source)
         yield text.replace("](nbs/../", "](")
         return
-    directives = extract_directives(cell)
+    directives = cell.directives
     if "hide" in directives:
         return
-    if directives.get("echo:") != ["false"]:
+    if directives.get("echo") != "false":
         code = re.sub(r"^# ?\|.*\n", "", cell.source, flags=re.MULTILINE)
         yield f"```python\n{code}\n```"
-    caption = " ".join(directives.get("fig-alt:", [])).strip('"')
+    caption = directives.get("fig-alt", "").strip('"')
     for output in cell.outputs:
         data = {kind: "".join(lines) for kind, lines in output.get("data", {}).items()}
         if "image/png" in data:

@@ -27,7 +27,7 @@ def package_matches_notebooks() -> bool:
 
 def notebook_results() -> list[bool]:
     """One result a notebook. nbdev_test counts nothing, so read its timing list."""
-    command = ["nbdev_test", "--n_workers", "2", "--timing"]
+    command = ["nbdev_test", "--n-workers", "2", "--timing"]
     print("$", *command, flush=True)
     run = subprocess.run(
         command, cwd=ROOT, env=NOTEBOOK_ENV, capture_output=True, text=True

@@ -5,6 +5,9 @@ on:
   workflow_dispatch:
 permissions:
   contents: read
+env:
+  # PyTorch's CPU builds spare a download of several GB.
+  PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
 concurrency: pages
 jobs:
   build:
@@ -13,7 +16,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: constraints.txt
       - uses: quarto-dev/quarto-actions/setup@v2

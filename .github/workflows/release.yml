@@ -4,6 +4,9 @@ on:
     tags: ["v*"]
 permissions:
   contents: read
+env:
+  # PyTorch's CPU builds spare a download of several GB.
+  PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
 jobs:
   test:
     uses: ./.github/workflows/test.yml
@@ -13,11 +16,11 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - name: Check that the tag names the version in settings.ini
         run: grep --fixed-strings --line-regexp "version = ${GITHUB_REF_NAME#v}" settings.ini
       - run: pip install build && python -m build
-      - run: python tools/check_package.py --newest-torch
+      - run: python tools/check_package.py
       - uses: actions/upload-artifact@v4
         with:
           name: dist

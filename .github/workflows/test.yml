@@ -6,6 +6,9 @@ on:
   workflow_call:
 permissions:
   contents: read
+env:
+  # PyTorch's CPU builds spare a download of several GB.
+  PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
 jobs:
   test:
     runs-on: ubuntu-latest
@@ -13,7 +16,10 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: "3.15"
+      - uses: actions/setup-python@v5
+        with:
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: constraints.txt
       - uses: mamba-org/setup-micromamba@v2

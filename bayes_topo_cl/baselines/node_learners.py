@@ -60,13 +60,12 @@ def node2vec(
     window: int = 10,
     seed: int = 0,
 ) -> np.ndarray:
-    """128 numbers a node, from ten walks each. With `p = q = 1`, this is DeepWalk."""
-    try:
-        from gensim.models import Word2Vec
-    except ImportError:
-        raise ValueError(
-            "DeepWalk and node2vec need gensim: pip install gensim"
-        ) from None
+    """128 numbers a node, from ten walks each. With `p = q = 1`, this is DeepWalk.
+
+    It needs gensim, whose release 4.4 does not build on Python 3.14 or later.
+    """
+    from gensim.models import Word2Vec
+
     adjacency, rng = read_adjacency(data), np.random.default_rng(seed)
     nodes = np.arange(adjacency.shape[0])
     walks = random_walks(

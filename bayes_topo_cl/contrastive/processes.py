@@ -9,7 +9,7 @@ __all__ = ['team', 'from_first', 'total', 'shared', 'average_gradients']
 import atexit
 import os
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -19,6 +19,11 @@ from torch.nn.functional import pad
 from .infonce import Team
 
 # %% ../../nbs/05a_processes.ipynb #6929ec3a
+def _disconnect() -> None:
+    if dist.is_initialized():
+        dist.destroy_process_group()
+
+
 def team() -> Team:
     """This process's place among those that `torchrun` started."""
     if not (dist.is_available() and dist.is_torchelastic_launched()):
@@ -27,14 +32,11 @@ def team() -> Team:
         if on_gpus := torch.cuda.is_available():
             torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
         dist.init_process_group("cpu:gloo,cuda:nccl" if on_gpus else "gloo")
-        atexit.register(lambda: dist.is_initialized() and dist.destroy_process_group())
+        atexit.register(_disconnect)
     return Team(dist.get_rank(), dist.get_world_size())
 
 
-_Value = TypeVar("_Value")
-
-
-def from_first(make: Callable[[], _Value]) -> _Value:
+def from_first[Value](make: Callable[[], Value]) -> Value:
     """What `make` returns in the first process, for every process."""
     us = team()
     box: list[Any] = [make() if us.rank == 0 else None]

@@ -9,7 +9,7 @@ __all__ = ['POSTERIORS', 'Weights', 'gaussian_kl', 'Prior', 'inverse_softplus', 
 import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -54,7 +54,6 @@ def inverse_softplus(std: float) -> float:
 # %% ../../nbs/06_bayesian_weights.ipynb #bdda5955
 POSTERIORS = ("point", "vi", "vgcl", "laplace")
 Weights = dict[str, Tensor]
-_Result = TypeVar("_Result")
 
 # %% ../../nbs/06_bayesian_weights.ipynb #9da7ba77
 class Posterior(nn.Module):
@@ -102,12 +101,12 @@ class Posterior(nn.Module):
                 total += offset.square().sum() / (2 * prior.scale_spread**2)
         return prior.kl_weight * total
 
-    def run(
-        self, weights: Weights, method: Callable[..., _Result], *args: Any
-    ) -> _Result:
+    def run[Result](
+        self, weights: Weights, method: Callable[..., Result], *args: Any
+    ) -> Result:
         """Call a `method` of the network with `weights` in place of the means."""
         named = {f"network.{name}": value for name, value in weights.items()}
         return torch.func.functional_call(self, named, (method, *args))
 
-    def forward(self, method: Callable[..., _Result], *args: Any) -> _Result:
+    def forward[Result](self, method: Callable[..., Result], *args: Any) -> Result:
         return method(*args)

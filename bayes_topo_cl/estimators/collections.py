@@ -8,7 +8,7 @@ __all__ = ['FEATURE_FIELDS', 'members_of', 'read_members', 'feature_widths', 'pa
 
 # %% ../../nbs/estimators/collections.ipynb #f8505aab
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ from ..graph.batches import Graphs
 # %% ../../nbs/estimators/collections.ipynb #8f3c666e
 FEATURE_FIELDS = ("x", "edge_attr", "edge_weight")
 _MOST_ENTRIES = 10**9
-_Table: TypeAlias = np.ndarray | pd.DataFrame
+type _Table = np.ndarray | pd.DataFrame
 
 
 def _array(values: Any) -> np.ndarray:

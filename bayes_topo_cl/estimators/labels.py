@@ -90,7 +90,7 @@ def suggest_labels(
         : max(_CANDIDATES, 2 * n)
     ]
     picks = candidates[cover(x[candidates], x[order[:_AUDIENCE]], x[labels.rows], n)]
-    model.suggested_ = torch.cat([model.suggested_, x[picks]]).unique(dim=0)
+    model.suggested_ = torch.cat([model.suggested_, x[picks.tolist()]]).unique(dim=0)
     return np.r_[picks, unlabelled[~np.isin(unlabelled, picks)]][:n]
 
 # %% ../../nbs/estimators/labels.ipynb #db164eb3

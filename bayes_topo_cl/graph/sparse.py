@@ -41,7 +41,7 @@ class CompressedRows(NamedTuple):
 # %% ../../nbs/00_sparse_products.ipynb #4e9759b1
 class _Product(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, dense: Tensor, matrix: "SparseMatrix") -> Tensor:
+    def forward(ctx: Any, dense: Tensor, matrix: SparseMatrix) -> Tensor:
         ctx.matrix = matrix
         return matrix.by_row.times(dense.detach())
 

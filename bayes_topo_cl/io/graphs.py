@@ -38,7 +38,7 @@ class GraphItems(Items):
     features: pd.DataFrame | None = None
 
     @cached_property
-    def data(self) -> "list[Data]":
+    def data(self) -> list[Data]:
         """The graphs for PyG, with every link in both directions and no labels."""
         import torch
         from torch_geometric.data import Data

@@ -70,7 +70,7 @@ class FlowItems(Items):
         return flows if np.prod(flows.shape) > 10**7 else flows.toarray()
 
     @cached_property
-    def complex(self) -> "SimplicialComplex":
+    def complex(self) -> SimplicialComplex:
         """The network, with its triangles filled unless `triangles` is false."""
         from bayes_topo_cl.simplicial.hodge import SimplicialComplex
 

@@ -45,7 +45,7 @@ class NodeItems(Items):
     features: pd.DataFrame | sparse.csr_array | None = None
 
     @cached_property
-    def data(self) -> "Data":
+    def data(self) -> Data:
         """The graph for PyG, with every link in both directions and no labels."""
         import torch
         from torch_geometric.data import Data
@@ -159,7 +159,7 @@ def _feature_rows(features: Any, rows: np.ndarray) -> Any:
 
 # %% ../../nbs/toolkit/io/nodes.ipynb #5095adfa
 def read_nodes(
-    edges: "Source | nx.Graph | sparse.sparray",
+    edges: Source | nx.Graph | sparse.sparray,
     features: Any = None,
     labels: SideSource | None = None,
     *,

@@ -32,7 +32,9 @@ def read_parquet(path: Path) -> pd.DataFrame:
             table = database.read_parquet(
                 glob.escape(str(path.resolve(True))), hive_partitioning=False
             )
-            cells = table.select(*map(_as_scalar, table.columns, table.types)).df()
+            cells = table.select(
+                *map(_as_scalar, table.columns, table.types, strict=True)
+            ).df()
     except (duckdb.Error, OSError) as error:
         raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
     if "__index_level_0__" in cells:

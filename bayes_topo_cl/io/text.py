@@ -242,7 +242,7 @@ def _as_categories(
         else codes
     )
     dtype = pd.CategoricalDtype(
-        pd.Index([cell.decode() for cell in examples[~is_gap].tolist()], dtype=object)
+        pd.Index(np.strings.decode(examples[~is_gap]), dtype=object)
     )
     return [
         pd.Categorical.from_codes(part, dtype=dtype)

@@ -94,7 +94,7 @@ def _find_time(table: Table) -> None:
         raise InputError(
             f"{table.where}: {found[0]!r} and {found[1]!r} could both be the time. Choose with --time."
         )
-    table.columns |= dict(zip(["time"], found, strict=False))
+    table.columns |= dict(zip(["time"], found, strict=True))
 
 # %% ../../nbs/toolkit/io/tracks.ipynb #735e3652
 def _order(table: Table, tracks: np.ndarray) -> np.ndarray:
@@ -134,7 +134,7 @@ def _routes(
         (np.ones(len(moves)), (tracks[moves], numbers)), (n_tracks, len(pairs))
     )
     starts, ends = distinct[pairs >> 32].tolist(), distinct[pairs & 0xFFFFFFFF].tolist()
-    return counts, list(map(route, starts, ends))
+    return counts, list(map(route, starts, ends, strict=True))
 
 
 def _check_cells(where: str, cells: np.ndarray) -> None:

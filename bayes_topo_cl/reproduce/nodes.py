@@ -20,6 +20,7 @@ from sklearn.preprocessing import normalize
 from .. import datasets
 from ..baselines import node_learners
 from ..baselines.nodes import node_baselines, raw_features
+from ..cli.console import say
 from ..estimators.vgcl import VGCL
 from ..evaluation import Evaluation, node_accuracy
 from ..plots.embeddings import embedding_map
@@ -177,10 +178,11 @@ def _fill_column(protocol: Protocol) -> None:
             "default, untrained": partial(_own, VGCL, data, seed, epochs=0),
         }
         for method, embed in (fixed | _rivals(protocol, seed) | own).items():
-            record(
-                protocol.case(method, seed, embed.keywords),
-                partial(measure, embed, seed),
-            )
+            case = protocol.case(method, seed, embed.keywords)
+            try:
+                record(case, partial(measure, embed, seed))
+            except ModuleNotFoundError as error:
+                say(f"Skipped {method} on {protocol.dataset}: it needs {error.name}.")
 
 
 def _protocol(store: Store, full: bool, dataset: str = "cora") -> Protocol:

@@ -94,7 +94,7 @@ def _flow_rows(flows: Any, n_edges: int, observed: ArrayLike | None) -> np.ndarr
     return np.where(mask, x, 0.0)
 
 # %% ../../nbs/02b_complexes.ipynb #3e5f8f1c
-def _path_flows(graph: "OrientedGraph", paths: Iterable[Iterable]) -> sp.csr_array:
+def _path_flows(graph: OrientedGraph, paths: Iterable[Iterable]) -> sp.csr_array:
     walks = []
     for number, path in enumerate(paths):
         if isinstance(path, str) or not isinstance(path, Iterable):

@@ -56,7 +56,7 @@ class Detour:
     up: SparseMatrix
 
     @classmethod
-    def through(cls, B: sparse.sparray) -> "Detour":
+    def through(cls, B: sparse.sparray) -> Detour:
         n_cells, n_edges = B.shape
         if 0 < n_cells <= n_edges:
             steps = B, B @ B.T, B.T
@@ -69,7 +69,7 @@ class Detour:
         """One product with the Laplacian itself."""
         return self.up @ (self.down @ z)
 
-    def to(self, device: torch.device | str) -> "Detour":
+    def to(self, device: torch.device | str) -> Detour:
         return Detour(self.down.to(device), self.shift.to(device), self.up.to(device))
 
 

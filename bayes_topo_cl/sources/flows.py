@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 
-import h5py
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -139,6 +138,12 @@ def without_backtracking(path: ArrayLike) -> list[int]:
 
 def ocean_drifters(path: str | PathLike) -> FlowDataset:
     "The 200 drifter paths of `dataBuoys.jld2`: clockwise (0) or anticlockwise (1)."
+    try:
+        import h5py
+    except ModuleNotFoundError:
+        raise ValueError(
+            'the drifters need h5py: install bayes_topo_cl with the extra "drifters"'
+        ) from None
     with h5py.File(path, "r") as file:
         edges, triangles = file["elist"][()].T - 1, file["tlist"][()].T - 1
         xy = np.array(file["HexcentersXY"][()].tolist())
