@@ -10,30 +10,30 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from . import baselines as baselines, datasets as datasets, io as io
     from . import evaluation as evaluation, plots as plots
-    from .contrastive.infonce import info_nce as info_nce
-    from .estimators.base import load as load
-    from .estimators.classifier import PosteriorClassifier as PosteriorClassifier
-    from .estimators.dgcl import DGCL as DGCL
-    from .estimators.labels import suggest_labels as suggest_labels
-    from .estimators.scl import SCL as SCL
-    from .estimators.vgcl import VGCL as VGCL
-    from .simplicial.dropout import spectral_dropout as spectral_dropout
-    from .simplicial.hodge import SimplicialComplex as SimplicialComplex
+    from .core.infonce import info_nce as info_nce
+    from .core.learner import load as load
+    from .answers.classifier import PosteriorClassifier as PosteriorClassifier
+    from .graphs.dgcl import DGCL as DGCL
+    from .answers.labels import suggest_labels as suggest_labels
+    from .flows.scl import SCL as SCL
+    from .nodes.vgcl import VGCL as VGCL
+    from .flows.dropout import spectral_dropout as spectral_dropout
+    from .complex.hodge import SimplicialComplex as SimplicialComplex
 
 # PyG 2.8.1 sets this off on import, through code that we never call. It goes when
 # the upper bound on torch in settings.ini does.
 warnings.filterwarnings("ignore", "`torch.jit.script` is", FutureWarning)
 
 _HOMES = {
-    "VGCL": "estimators.vgcl",
-    "SCL": "estimators.scl",
-    "DGCL": "estimators.dgcl",
-    "load": "estimators.base",
-    "PosteriorClassifier": "estimators.classifier",
-    "suggest_labels": "estimators.labels",
-    "info_nce": "contrastive.infonce",
-    "SimplicialComplex": "simplicial.hodge",
-    "spectral_dropout": "simplicial.dropout",
+    "VGCL": "nodes.vgcl",
+    "SCL": "flows.scl",
+    "DGCL": "graphs.dgcl",
+    "load": "core.learner",
+    "PosteriorClassifier": "answers.classifier",
+    "suggest_labels": "answers.labels",
+    "info_nce": "core.infonce",
+    "SimplicialComplex": "complex.hodge",
+    "spectral_dropout": "flows.dropout",
 }
 _SUBMODULES = ("baselines", "datasets", "evaluation", "io", "plots")
 

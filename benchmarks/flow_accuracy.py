@@ -21,7 +21,8 @@ from sklearn.svm import SVC
 import bayes_topo_cl as btcl
 from bayes_topo_cl.baselines import flows as baselines
 from bayes_topo_cl.evaluation import flow_accuracy
-from bayes_topo_cl.simplicial import defaults, descriptors
+from bayes_topo_cl.flows import default as defaults
+from bayes_topo_cl.flows import descriptors
 from bayes_topo_cl.sources import flow_tasks
 from bayes_topo_cl.sources.flows import FlowDataset, holed_map
 

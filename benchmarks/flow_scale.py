@@ -75,7 +75,7 @@ def measure(shape, n_flows):
         "edges": sc.n_edges,
         "holes": sc.betti()[1],
         "entries": flows.nnz,
-        "solver": "direct" if sc.subspaces.slopes.direct else "iterative",
+        "solver": "direct" if sc.subspaces.gradient_solver.direct else "iterative",
         "residual": max(abs(B @ harmonic).max(initial=0) for B in (sc.B1, sc.B2.T)),
         "accuracy": scored(found["transform"][some]).mean,
         "raw_accuracy": scored(normalize(flows[some].astype(float))).mean,

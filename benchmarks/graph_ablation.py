@@ -19,10 +19,10 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.svm import SVC
 
 import bayes_topo_cl as btcl
-from bayes_topo_cl.graph import census
-from bayes_topo_cl.graph.batches import Tally
-from bayes_topo_cl.graph.default import SHARES, Census
-from bayes_topo_cl.graph.views import VIEWS
+from bayes_topo_cl.graphs import features as census
+from bayes_topo_cl.graphs.batches import CountMatrix
+from bayes_topo_cl.graphs.default import SHARES, GraphFeatures
+from bayes_topo_cl.graphs.views import VIEWS
 
 SEEDS = (100, 101, 102)
 DATASETS = (
@@ -37,7 +37,7 @@ DATASETS = (
 
 def no_edge_colours(graphs, n_triangles, count=census.edge_pattern_counts):
     found, colours = count(graphs, n_triangles)
-    return Tally(*(part[:0] for part in found[:3]), found.shape), colours
+    return CountMatrix(*(part[:0] for part in found[:3]), found.shape), colours
 
 
 PARAMETERS = {
@@ -50,8 +50,8 @@ PARAMETERS = {
 }
 PATCHES = {
     "no edge colours": patch.object(census, "edge_pattern_counts", no_edge_colours),
-    "no vocabulary": patch.object(census.Patterns, "fit", lambda self, graphs: None),
-    "no balancing": patch.object(Census, "balance", lambda self: None),
+    "no vocabulary": patch.object(census.WLCounts, "fit", lambda self, graphs: None),
+    "no balancing": patch.object(GraphFeatures, "balance", lambda self: None),
 }
 
 

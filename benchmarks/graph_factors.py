@@ -12,10 +12,10 @@ import numpy as np
 import torch
 
 import bayes_topo_cl as btcl
-from bayes_topo_cl.contrastive.infonce import unit_rows
-from bayes_topo_cl.graph.dgcl import FactorModel, log_factor_likelihood
-from bayes_topo_cl.graph.disentanglement import correlation_map, disentanglement
-from bayes_topo_cl.graph.views import random_view
+from bayes_topo_cl.core.infonce import unit_rows
+from bayes_topo_cl.graphs.disentanglement import correlation_map, disentanglement
+from bayes_topo_cl.graphs.factors import FactorModel, log_factor_likelihood
+from bayes_topo_cl.graphs.views import random_view
 
 
 def equal_channels(model, z, z_view, generator):

@@ -21,7 +21,7 @@ from harness import isolated, record, seconds
 from scipy.sparse.linalg import splu
 from scipy.spatial import Delaunay, KDTree
 
-from bayes_topo_cl.simplicial.hodge import SimplicialComplex
+from bayes_topo_cl.complex.hodge import SimplicialComplex
 
 
 def mesh(n_points: int) -> np.ndarray:

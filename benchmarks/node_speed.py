@@ -6,7 +6,7 @@ from harness import isolated, record, seconds
 from textbook_nodes import training_step
 
 import bayes_topo_cl as btcl
-from bayes_topo_cl.contrastive.training import Schedule, Training
+from bayes_topo_cl.core.trainer import Schedule, Trainer
 
 SLOW_ON_LARGE_GRAPHS = ("textbook step", "exact step")
 
@@ -23,7 +23,7 @@ def time_one(name: str, work: str) -> float:
         negatives = None if work == "exact step" else 256
         model = btcl.VGCL.published(posterior="point", negatives=negatives, epochs=0)
         items = model.fit(data)._items(data)
-        training = Training(model.posterior_.train(), Schedule(1), torch.Generator())
+        training = Trainer(model.posterior_.train(), Schedule(1), torch.Generator())
 
         def step() -> None:
             training.epoch(items, len(items))

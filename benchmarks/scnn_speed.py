@@ -44,9 +44,9 @@ def laplacians(B1, B2):
 
 
 def ours(B1, B2, x):
-    from bayes_topo_cl.simplicial.filters import SCNN, detours, mean_readout
+    from bayes_topo_cl.flows.filters import SCNN, factored_laplacians, mean_readout
 
-    network, paths = SCNN(CHANNELS), detours(B1, B2)
+    network, paths = SCNN(CHANNELS), factored_laplacians(B1, B2)
     return lambda: network(paths, x, mean_readout).square().sum().backward()
 
 

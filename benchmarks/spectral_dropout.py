@@ -11,12 +11,12 @@ import numpy as np
 import torch
 from harness import record, seconds
 
-from bayes_topo_cl.simplicial.dropout import (
+from bayes_topo_cl.complex.hodge import KINDS, SimplicialComplex
+from bayes_topo_cl.flows.dropout import (
     expected_distances,
     project_on_budget,
     spectral_dropout,
 )
-from bayes_topo_cl.simplicial.hodge import KINDS, SimplicialComplex
 from bayes_topo_cl.sources.flows import (
     FlowDataset,
     ocean_drifters,

@@ -24,8 +24,8 @@ from wide_inputs import INPUTS, SIZES
 import bayes_topo_cl as btcl
 from bayes_topo_cl import io
 from bayes_topo_cl.cli import sections
-from bayes_topo_cl.estimators.collections import learn_collection
-from bayes_topo_cl.graph.views import random_view
+from bayes_topo_cl.graphs.adapter import learn_collection
+from bayes_topo_cl.graphs.views import random_view
 from bayes_topo_cl.io.outputs import write_csv
 from bayes_topo_cl.io.report import picture, render
 from bayes_topo_cl.plots.embeddings import plot_embedding

@@ -37,17 +37,17 @@ website:
           - guides/*.ipynb
       - reading.ipynb
       - section: I. Signals on graphs and complexes
-        contents: ["0[0-4]*.ipynb"]
+        contents: ["0[1-7]_*.ipynb"]
       - section: II. Bayesian contrast on nodes
-        contents: ["0[5-9]*.ipynb", "10*.ipynb"]
+        contents: ["0[89]_*.ipynb", "1[0-2]_*.ipynb"]
       - section: III. Contrast on flows
-        contents: ["1[1-3]*.ipynb"]
+        contents: ["1[3-5]_*.ipynb"]
       - section: IV. Contrast on whole graphs
-        contents: ["1[45]*.ipynb"]
+        contents: ["1[6-8]_*.ipynb"]
       - section: V. The default recipes
-        contents: ["1[6-8]*.ipynb"]
-      - section: VI. Acting on certainty
-        contents: ["[1-9]*.ipynb"]
+        contents: ["19_*.ipynb", "2[0-4]_*.ipynb"]
+      - section: VI. Answers, and how far to believe them
+        contents: ["[2-9][0-9]_*.ipynb"]
       - section: Results
         contents:
           - results/nodes.ipynb
@@ -68,8 +68,10 @@ website:
           - estimators/dgcl.ipynb
           - estimators/classifier.ipynb
           - estimators/labels.ipynb
-          - estimators/base.ipynb
+          - estimators/learner.ipynb
           - estimators/*.ipynb
+      - section: Internals
+        contents: [internals/*.ipynb]
       - section: Toolkit
         contents:
           - toolkit/*.ipynb

@@ -95,10 +95,10 @@ def faults_of(name: str, pages: dict[str, dict], origin: str) -> Iterator[str]:
 
 
 def search_works(page: Page, origin: str) -> bool:
-    page.goto(f"{origin}{PREFIX}05_infonce.html")
+    page.goto(f"{origin}{PREFIX}08_infonce.html")
     page.locator("#quarto-search input").press_sequentially("Betti")
-    page.locator(".aa-Item a[href*='03b_holes']").first.click()
-    page.wait_for_url(re.compile("03b_holes"))
+    page.locator(".aa-Item a[href*='internals/holes']").first.click()
+    page.wait_for_url(re.compile("internals/holes"))
     return "Betti" in page.inner_text("main")
 
 

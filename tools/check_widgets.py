@@ -17,7 +17,7 @@ from fastcore.nbio import read_nb, write_nb
 from playwright.sync_api import Error, Locator, Page
 
 # Filter coefficients, Hodge parts, temperature, hyperprior, certainty, dropout budget.
-CORE = ("01", "03a", "05", "06", "10", "12")
+CORE = ("01", "04", "08", "09", "12", "14")
 SETTINGS = {"notebook-extension/tracker": {"windowingMode": "none"}}
 
 

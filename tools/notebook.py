@@ -60,7 +60,7 @@ def save(notebook: Path, text: Path, execute: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("action", choices=["open", "save"])
-    parser.add_argument("names", nargs="+", help="such as 05_infonce or toolkit/plots")
+    parser.add_argument("names", nargs="+", help="such as 08_infonce or toolkit/plots")
     parser.add_argument("--no-run", action="store_true", help="export only")
     arguments = parser.parse_args()
     for name in arguments.names:

@@ -17,12 +17,12 @@ from sklearn.preprocessing import normalize
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from ..contrastive.randomness import seeded
-from ..contrastive.training import Schedule, Training
-from ..contrastive.weights import Posterior, Prior
-from ..simplicial.filters import SCNN, detours, mean_readout
-from ..simplicial.hodge import KINDS, SimplicialComplex
-from ..simplicial.scl import Flows, batch_rows
+from ..complex.hodge import KINDS, SimplicialComplex
+from ..core.posterior import Posterior, Prior
+from ..core.randomness import seeded
+from ..core.trainer import Schedule, Trainer
+from ..flows.filters import SCNN, factored_laplacians, mean_readout
+from ..flows.views import Flows, batch_rows
 
 # %% ../../nbs/toolkit/baselines/flows.ipynb #7c931f6d
 def raw(sc: SimplicialComplex, flows: Any, unit: bool = True) -> np.ndarray:
@@ -58,7 +58,7 @@ def train_point_weights(
 ) -> None:
     generator = torch.Generator().manual_seed(seed)
     posterior = Posterior(network, "point", Prior())
-    Training(posterior, schedule, generator).run(items, len(items))
+    Trainer(posterior, schedule, generator).run(items, len(items))
 
 
 def classifier_head(width: int, n_classes: int) -> nn.Sequential:
@@ -98,7 +98,7 @@ def supervised_scnn(
     if labels.shape != (len(x),) or (labels >= 0).sum() < 2:
         raise ValueError(f"y must hold {len(x)} classes, at least two of them not -1")
     with seeded(random_state):
-        items = Flows(detours(sc.B1, sc.B2), x)
+        items = Flows(factored_laplacians(sc.B1, sc.B2), x)
         network = _Classifier(items, labels, [1] + [64] * n_layers)
     labelled = (labels >= 0).nonzero()[:, 0]
     train_point_weights(

@@ -12,8 +12,8 @@ from typing import Any
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from ..estimators.collections import learn_collection
-from ..graph.census import pattern_counts, sort_columns
+from ..graphs.adapter import learn_collection
+from ..graphs.features import pattern_counts, sort_columns
 
 # %% ../../nbs/toolkit/baselines/graphs.ipynb #009dbd89
 def weisfeiler_lehman(

@@ -17,10 +17,10 @@ from torch_geometric.data import Batch
 from torch_geometric.nn import GIN, global_mean_pool
 
 from .flows import classifier_head, train_point_weights
-from ..contrastive.randomness import seeded
-from ..contrastive.training import Schedule
-from ..simplicial.filters import SCNN
-from ..simplicial.lifting import LiftedBatch, LiftedNetwork, lift
+from ..core.randomness import seeded
+from ..core.trainer import Schedule
+from ..flows.filters import SCNN
+from ..flows.lifting import LiftedBatch, LiftedNetwork, lift
 
 # %% ../../nbs/toolkit/baselines/lifted.ipynb #0a1f378e
 def lifted_scl(

@@ -16,9 +16,9 @@ from sklearn.preprocessing import normalize
 from torch import Tensor, nn
 from torch_geometric import nn as pyg
 
-from ..contrastive.randomness import seeded
-from ..estimators.graph_input import read_adjacency, read_features
-from ..graph.filters import Graph
+from ..core.randomness import seeded
+from ..data.graphs import read_adjacency, read_features
+from ..nodes.filters import Graph
 
 # %% ../../nbs/toolkit/baselines/node_learners.ipynb #a373624d
 def random_walks(

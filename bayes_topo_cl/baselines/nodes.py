@@ -13,8 +13,8 @@ import scipy.sparse as sp
 import torch
 from sklearn.preprocessing import normalize
 
-from ..estimators.graph_input import read_adjacency, read_features
-from ..graph.filters import Graph, pagerank_coefficients, polynomial_filter
+from ..data.graphs import read_adjacency, read_features
+from ..nodes.filters import Graph, pagerank_coefficients, polynomial_filter
 
 # %% ../../nbs/toolkit/baselines/nodes.ipynb #23ec24aa
 def raw_features(data: Any) -> np.ndarray:

@@ -11,7 +11,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from ..estimators.features import usable_columns
+from ..data.columns import usable_columns
 from .columns import plain
 from .ids import as_text
 from .items import Items, examples

@@ -19,7 +19,7 @@ from .items import STILL, Items, examples
 from .text import InputError
 
 if TYPE_CHECKING:
-    from bayes_topo_cl.simplicial.hodge import SimplicialComplex
+    from bayes_topo_cl.complex.hodge import SimplicialComplex
 
 # %% ../../nbs/toolkit/io/networks.ipynb #4273c338
 def net_flows(
@@ -72,7 +72,7 @@ class FlowItems(Items):
     @cached_property
     def complex(self) -> SimplicialComplex:
         """The network, with its triangles filled unless `triangles` is false."""
-        from bayes_topo_cl.simplicial.hodge import SimplicialComplex
+        from bayes_topo_cl.complex.hodge import SimplicialComplex
 
         filling = "cliques" if self.triangles else None
         pairs = self.nodes.to_numpy()[self.edges]

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..estimators.features import ColumnEncoding
+from ..data.columns import ColumnEncoding
 from .columns import NODE, SOURCE, TARGET, Meaning
 from .features import feature_frame, require_features
 from .ids import as_text

@@ -131,7 +131,9 @@ class Table(_Cells):
             ]
         codes, words = self.words(column)
         readings = time_readings(words, self.dialect.dates).values()
-        return [np.append(times, np.datetime64("NaT", "s"))[codes] for times in readings]
+        return [
+            np.append(times, np.datetime64("NaT", "s"))[codes] for times in readings
+        ]
 
     def times(
         self, column: str, order_within: np.ndarray | None = None, gaps: bool = False

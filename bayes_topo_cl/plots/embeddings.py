@@ -18,7 +18,7 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
 from sklearn.preprocessing import normalize
 
-from ..contrastive.weights import Posterior
+from ..core.posterior import Posterior
 from ..uncertainty.scores import retention
 
 # %% ../../nbs/toolkit/plots/embeddings.ipynb #d607bf42

@@ -20,7 +20,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial.distance import cdist
 
-from ..simplicial.hodge import KINDS, SimplicialComplex
+from ..complex.hodge import KINDS, SimplicialComplex
 
 # %% ../../nbs/toolkit/plots/flows.ipynb #5a184f3d
 _LAYOUTS: WeakKeyDictionary = WeakKeyDictionary()
@@ -226,7 +226,7 @@ def plot_response(
 ) -> Axes:
     "The gain of the filter with lower taps `alpha` and upper taps `beta`."
     # The filters need torch, which the other plots should not wait for.
-    from bayes_topo_cl.simplicial.filters import frequency_response
+    from bayes_topo_cl.flows.filters import frequency_response
 
     ax = plt.subplots()[1] if ax is None else ax
     for kind, A, taps in ("gradient", sc.B1.T, alpha), ("curl", sc.B2, beta):

@@ -22,13 +22,13 @@ from .. import datasets
 from ..baselines import flows as baselines
 from ..baselines.graphs import weisfeiler_lehman
 from ..baselines.lifted import ENCODERS, lifted_scl, supervised_graphs
-from ..contrastive.training import DivergenceError
-from ..estimators.dgcl import DGCL
-from ..estimators.scl import SCL, VARIANTS
+from ..complex.hodge import KINDS
+from ..core.trainer import DivergenceError
 from ..evaluation import flow_accuracy, node_split
+from ..flows.dropout import spectral_dropout
+from ..flows.scl import SCL, VARIANTS
+from ..graphs.dgcl import DGCL
 from .runs import Store
-from ..simplicial.dropout import spectral_dropout
-from ..simplicial.hodge import KINDS
 from ..sources.flows import FlowDataset
 
 # %% ../../nbs/toolkit/reproduce/flows.ipynb #e3d7d2a4
@@ -213,8 +213,8 @@ def view_distances(
     data: FlowDataset, drop: Any, n_views: int, seed: int
 ) -> dict[str, np.ndarray]:
     """The distance of each Hodge part from its flow's, for `n_views` views of each."""
-    luck = np.random.default_rng(seed).random((n_views, *data.flows.shape))
-    lost = data.complex.decompose(np.concatenate(data.flows * (luck < drop)))
+    uniform = np.random.default_rng(seed).random((n_views, *data.flows.shape))
+    lost = data.complex.decompose(np.concatenate(data.flows * (uniform < drop)))
     return {kind: np.linalg.norm(getattr(lost, kind), axis=1) for kind in KINDS}
 
 

@@ -15,8 +15,8 @@ import numpy as np
 
 from .. import datasets
 from ..baselines.graphs import weisfeiler_lehman
-from ..estimators.dgcl import DGCL
 from ..evaluation import Evaluation, graph_accuracy
+from ..graphs.dgcl import DGCL
 from .runs import Store
 
 # %% ../../nbs/toolkit/reproduce/graphs.ipynb #a09917b0

@@ -21,8 +21,8 @@ from .. import datasets
 from ..baselines import node_learners
 from ..baselines.nodes import node_baselines, raw_features
 from ..cli.console import say
-from ..estimators.vgcl import VGCL
 from ..evaluation import Evaluation, node_accuracy
+from ..nodes.vgcl import VGCL
 from ..plots.embeddings import embedding_map
 from .runs import Store
 from ..uncertainty.scores import SCORES, measure_disagreement, retention

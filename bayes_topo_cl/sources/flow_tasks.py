@@ -15,8 +15,8 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import Delaunay
 from scipy.spatial.distance import cdist
 
-from ..simplicial.descriptors import coherent_signs
-from ..simplicial.hodge import SimplicialComplex
+from ..complex.hodge import SimplicialComplex
+from ..flows.descriptors import coherent_signs
 from .flows import FlowDataset
 
 # %% ../../nbs/toolkit/sources/flow_tasks.ipynb #2aabd233

@@ -14,7 +14,7 @@ from os import PathLike
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..simplicial.hodge import SimplicialComplex
+from ..complex.hodge import SimplicialComplex
 
 # %% ../../nbs/toolkit/sources/flows.ipynb #f331ca27
 @dataclass(frozen=True, eq=False)
