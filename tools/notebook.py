@@ -12,6 +12,7 @@ from pathlib import Path
 import jupytext
 from common import NOTEBOOK_ENV, ROOT, export
 from fastcore.nbio import read_nb, write_nb
+from nbdev.clean import nbdev_clean
 
 
 def run(*command: object, cwd: Path = ROOT) -> None:
@@ -39,22 +40,23 @@ def clear_hidden_outputs(notebook: Path) -> None:
     write_nb(content, notebook)
 
 
-def save(notebook: Path, text: Path, execute: bool) -> None:
+def write(notebook: Path, text: Path) -> None:
     notebook.parent.mkdir(parents=True, exist_ok=True)
     update = ["--update", "--to", "ipynb", "--set-kernel", "python3"]
     run("jupytext", "--quiet", *update, "-o", notebook, text)
     run("ruff", "check", "--quiet", "--select", "I", "--fix", notebook)
     run("ruff", "format", "--quiet", notebook)
-    export()
-    if execute:
-        # exec_nb would keep the old output of a cell that now prints nothing.
-        run("nbdev-clean", "--clear_all", "--fname", notebook)
-        name = notebook.name
-        run("exec_nb", name, "--dest", name, "--exc_stop", cwd=notebook.parent)
-        clear_hidden_outputs(notebook)
-        show_outputs(notebook, text)
-    run("nbdev-clean", "--fname", notebook)
-    run("ruff", "check", "--quiet", "--output-format", "concise", notebook)
+    nbdev_clean.__wrapped__(notebook)
+
+
+def execute(notebook: Path, text: Path) -> None:
+    # exec_nb would keep the old output of a cell that now prints nothing.
+    nbdev_clean.__wrapped__(notebook, clear_all=True)
+    name = notebook.name
+    run("exec_nb", name, "--dest", name, "--exc-stop", cwd=notebook.parent)
+    clear_hidden_outputs(notebook)
+    nbdev_clean.__wrapped__(notebook)
+    show_outputs(notebook, text)
 
 
 def main() -> None:
@@ -63,13 +65,21 @@ def main() -> None:
     parser.add_argument("names", nargs="+", help="such as 08_infonce or toolkit/plots")
     parser.add_argument("--no-run", action="store_true", help="export only")
     arguments = parser.parse_args()
-    for name in arguments.names:
-        notebook, text = ROOT / "nbs" / f"{name}.ipynb", ROOT / ".edit" / f"{name}.py"
-        if arguments.action == "open":
+    pairs = [
+        (ROOT / "nbs" / f"{name}.ipynb", ROOT / ".edit" / f"{name}.py")
+        for name in arguments.names
+    ]
+    if arguments.action == "open":
+        for notebook, text in pairs:
             text.parent.mkdir(parents=True, exist_ok=True)
             jupytext.write(jupytext.read(notebook), text, fmt="py:percent")
-        else:
-            save(notebook, text, execute=not arguments.no_run)
+        return
+    for pair in pairs:
+        write(*pair)
+    export()
+    for pair in [] if arguments.no_run else pairs:
+        execute(*pair)
+    run("ruff", "check", "--quiet", "--output-format", "concise", *dict(pairs))
 
 
 if __name__ == "__main__":
