@@ -20,8 +20,9 @@ import bayes_topo_cl as btcl
 from .console import say
 from ..io.flows import read_flows
 from ..io.graphs import read_graphs
+from ..io.hodge import hodge_tables
 from ..io.items import Items
-from ..io.networks import FlowItems, hodge_tables
+from ..io.networks import FlowItems
 from ..io.nodes import read_nodes, read_rows
 from ..io.outputs import RESULT_NAMES, drafting, write_csv
 from ..io.report import Section, notes, render

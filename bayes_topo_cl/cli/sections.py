@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..io.hodge import HodgeTables
 from ..io.ids import as_text
 from ..io.items import STILL, Items
-from ..io.networks import FlowItems, HodgeTables
+from ..io.networks import FlowItems
 from bayes_topo_cl.io.report import (
     Block,
     Section,

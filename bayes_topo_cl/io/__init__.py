@@ -8,7 +8,7 @@ __all__ = ['read_nodes', 'read_rows', 'read_flows', 'read_tracks', 'read_graphs'
 # %% ../../nbs/toolkit/io/index.ipynb #3e31726c
 from .flows import read_flows
 from .graphs import read_graphs
-from .networks import hodge_tables
+from .hodge import hodge_tables
 from .nodes import read_nodes, read_rows
 from .text import InputError
 from .tracks import read_tracks
