@@ -22,6 +22,7 @@ from ..io.flows import read_flows
 from ..io.graphs import read_graphs
 from ..io.hodge import hodge_tables
 from ..io.items import Items
+from ..io.layouts import FlowLayout, TrackLayout, upgrade_layout
 from ..io.networks import FlowItems
 from ..io.nodes import read_nodes, read_rows
 from ..io.outputs import RESULT_NAMES, drafting, write_csv
@@ -50,10 +51,12 @@ _REPLACES = {
 }
 
 
-def _saved_layout(model: Any, command: str, path: Path) -> dict[str, Any]:
-    learner, layout = type(model).__name__, model.extras_.get("layout", {})
+def _saved_layout(model: Any, command: str, path: Path) -> Any:
+    learner, layout = type(model).__name__, model.extras_.get("layout")
+    if isinstance(layout, dict) and learner == "SCL":
+        layout = upgrade_layout(layout)
     fitted_on = {"VGCL": "nodes", "DGCL": "graphs"}.get(
-        learner, "tracks" if "cells" in layout else "flows"
+        learner, "tracks" if isinstance(layout, TrackLayout) else "flows"
     )
     if command == "tracks" and learner == "SCL" and not layout:
         raise InputError(
@@ -63,11 +66,8 @@ def _saved_layout(model: Any, command: str, path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: this model embeds {fitted_on}, not {command}.")
     if command == "flows" and not layout:
         network = model.spec_["complex"]
-        return {
-            "nodes": list(map(str, network.nodes)),
-            "edges": network.edge_nodes,
-            "triangles": network.n_triangles > 0,
-        }
+        nodes = list(map(str, network.nodes))
+        return FlowLayout(nodes, network.edge_nodes, network.n_triangles > 0, "unknown")
     return layout
 
 

@@ -122,7 +122,6 @@ def _walks(options: Namespace, draft: Path) -> list[Section]:
         nodes=pd.Index(network.nodes),
         edges=network.edge_nodes,
         flows=sparse.csr_array(made.flows),
-        layout={"edges": network.edge_nodes},
     )
     walks.complex = network
     model = new_model("SCL", walks, options)

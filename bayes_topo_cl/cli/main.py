@@ -7,14 +7,25 @@ __all__ = ['main']
 
 # %% ../../nbs/toolkit/cli/main.ipynb #6bf67490
 import os
+import shlex
 import signal
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from .console import say
 from .options import parse
 
 # %% ../../nbs/toolkit/cli/main.ipynb #ee798783
+def _as_flag(option: Any) -> str:
+    """A reader's keyword, as it is typed on the command line."""
+    flag = "--" + "no-" * (option.value is False) + option.keyword.replace("_", "-")
+    if option.value is ... or isinstance(option.value, bool):
+        return flag
+    values = option.value if isinstance(option.value, list) else [option.value]
+    return shlex.join([flag, *map(str, values)])
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     options = parse(arguments)
@@ -37,7 +48,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from bayes_topo_cl.cli.commands import run
         run(options)
     except (ValueError, OSError, FloatingPointError, MemoryError) as error:
-        say(f"btcl: {str(error) or 'out of memory'}", file=sys.stderr)
+        # An InputError. Importing its class would load every reader, and slow --help.
+        text = error.describe(_as_flag) if hasattr(error, "describe") else str(error)
+        say(f"btcl: {text or 'out of memory'}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         kept = (

@@ -29,6 +29,9 @@ _CLASS_HOMES = {
     "Prior": "core.posterior",
     "SimplicialComplex": "",
     "ColumnEncoding": "data.columns",
+    "ColumnLayout": "io.layouts",
+    "FlowLayout": "io.layouts",
+    "TrackLayout": "io.layouts",
 }
 _COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset}
 # A datetime is also a date, so it comes first.

@@ -73,14 +73,15 @@ def feature_frame(
     if withheld:
         items.notes.append(f"Kept out of the features: {', '.join(withheld)}.")
     wanted = {
-        plain(name) for name in [*categorical, *items.layout.get("categorical", [])]
+        plain(name)
+        for name in [*categorical, *(items.layout or {}).get("categorical", [])]
     }
     if absent := {plain(name) for name in categorical} - set(map(plain, names)):
         raise InputError(
             f"{table.where}: no column {min(absent)!r} to read as categories."
         )
     # A fitted model knows its columns by name, however this file spells them.
-    fitted = {plain(name): name for name in items.layout.get("columns", [])}
+    fitted = {plain(name): name for name in (items.layout or {}).get("columns", [])}
     spelled = {
         name: name if name in fitted.values() else fitted.get(plain(name), name)
         for name in names
@@ -101,7 +102,7 @@ def feature_frame(
 # %% ../../nbs/toolkit/io/features.ipynb #7067ff82
 def require_features(items: Items, features: object) -> None:
     """Refuse input without features, where the model was fitted with some."""
-    if features is None and (wanted := items.layout.get("columns")):
+    if features is None and (wanted := (items.layout or {}).get("columns")):
         raise InputError(
             f"The model was fitted with features ({examples(pd.Index(wanted))}): pass --features."
         )

@@ -12,10 +12,12 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from .columns import NODE, SOURCE, TARGET, Meaning, plain, words_of
 from .ids import as_text
 from .items import SideSource, attach_labels, read_side_table
+from .layouts import FlowLayout, check_layout
 from .networks import FlowItems, net_flows
 from .tables import Source, Table, read_table
 from .text import Dialect, InputError, TextFile
@@ -203,7 +205,12 @@ def read_flows(
     `count` takes each row for one trip. `triangles` fills every three mutually linked
     nodes. `positions` is a table of node, x and y, used for drawing only.
     """
-    written, layout = Dialect(**dialect), layout or {}
+    written, fitted = Dialect(**dialect), check_layout(layout, FlowLayout)
+    layout = (
+        {}
+        if fitted is None
+        else {k: v for k, v in vars(fitted).items() if k != "period" or v != "unknown"}
+    )
     if isinstance(flows, str | Path) and str(flows).lower().endswith("_trips.tntp"):
         flows = _tntp_trips(Path(flows), written)
     elif (
@@ -237,14 +244,18 @@ def read_flows(
     result = FlowItems(
         ids=ids, nodes=nodes, edges=edges, flows=matrix, notes=table.describe()
     )
-    result.layout = layout or {
-        "nodes": list(as_text(nodes)),
-        "edges": edges,
-        "period": grouped,
-        "triangles": triangles,
-    }
-    result.triangles = result.layout["triangles"]
+    result.layout = fitted or FlowLayout(
+        list(as_text(nodes)), edges, triangles, grouped
+    )
+    result.triangles = result.layout.triangles
     is_loop = ends[0] == ends[1]
+    numbers, pairs = pd.factorize(
+        ends[0, ~is_loop].astype(np.int64) << 32 | ends[1, ~is_loop]
+    )
+    result.links = np.column_stack([pairs >> 32, pairs & 0xFFFFFFFF])
+    result.volumes = sparse.csr_array(
+        (values[~is_loop], (samples[~is_loop], numbers)), (len(ids), len(pairs))
+    )
     result.count("Rows from a node to itself, dropped", is_loop.sum())
     result.count(
         "Rows added to, or netted against, another of the same pair",

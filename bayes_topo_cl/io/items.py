@@ -32,8 +32,10 @@ class Items:
     """How the input was read, and what was merged or could not be used."""
     flags: dict[str, np.ndarray] = field(default_factory=dict)
     """Reasons for caution, each with the positions of the items that it applies to."""
-    layout: dict[str, Any] = field(default_factory=dict)
+    layout: Any = None
     """What the reader needs to lay out later input for a model fitted on this one."""
+    names: pd.Index | None = None
+    """What each item is called, where the input has a column of names beside its ids."""
     labels: pd.Categorical | None = None
     suggested: np.ndarray | None = None
     """Which labels the file marks as suggested, and so not drawn at random."""

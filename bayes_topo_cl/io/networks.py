@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from .errors import InputError, Option
 from .items import STILL, Items, examples
-from .text import InputError
 
 if TYPE_CHECKING:
     from bayes_topo_cl.complex.hodge import SimplicialComplex
@@ -59,13 +59,37 @@ class FlowItems(Items):
     edges: np.ndarray
     """Shape (edges, 2): positions in `nodes` of each edge's source and target."""
     flows: sparse.csr_array
+    """Shape (flows, edges): net flows, with 0 where `observed` is false."""
+    observed: np.ndarray | None = None
+    """Shape (flows, edges): false where a volume of either direction is blank. None if none is."""
+    links: np.ndarray | None = None
+    """Shape (links, 2): each directed pair that is listed, once. None for tracks."""
+    volumes: sparse.csr_array | None = None
+    """Shape (flows, links): gross volumes, with NaN where a row's volume is blank."""
     triangles: bool = True
     positions: np.ndarray | None = None
+    """Shape (nodes, 2): x and y, or longitude and latitude."""
+    node_names: pd.Index | None = None
+    """The name of each node, where the file gives one beside its id."""
+    points: pd.DataFrame | None = None
+    """For tracks: track (a position in `ids`), time, lon and lat, by track and then in order.
+
+    Times are instants in UTC, or numbers where the file has only a count or no time at all.
+    """
+
+    @property
+    def n_fitted_edges(self) -> int:
+        """How many of the edges, which come first, a model with this `layout` knows."""
+        return len(self.edges if self.layout is None else self.layout.edges)
 
     @cached_property
     def data(self) -> np.ndarray | sparse.csr_array:
-        """Shape (flows, edges of `layout`), for `SCL`; sparse past ten million entries."""
-        flows = self.flows[:, : len(self.layout["edges"])]
+        """Shape (flows, edges of `layout`), for `SCL`: masked where unmeasured, or else sparse if large."""
+        flows = self.flows[:, : self.n_fitted_edges]
+        if self.observed is not None:
+            return np.ma.array(
+                flows.toarray(), mask=~self.observed[:, : flows.shape[1]]
+            )
         return flows if np.prod(flows.shape) > 10**7 else flows.toarray()
 
     @cached_property
@@ -81,9 +105,8 @@ class FlowItems(Items):
             )
         except ValueError as error:
             cause = str(error).partition(": pass the triangles")
-            raise InputError(
-                cause[0] + ". Pass --no-triangles." * bool(cause[1])
-            ) from None
+            remedies = [Option("triangles", False)] * bool(cause[1])
+            raise InputError(f"{cause[0].rstrip('.')}.", *remedies) from None
 
     def describe_network(self, where: str) -> None:
         """Check the size, and note what deserves caution."""
@@ -95,7 +118,7 @@ class FlowItems(Items):
             )
         fitted, unseen = (
             abs(self.flows[:, part]).sum(axis=1) > 0
-            for part in np.split(np.arange(n_edges), [len(self.layout["edges"])])
+            for part in np.split(np.arange(n_edges), [self.n_fitted_edges])
         )
         if unseen.any() and not fitted.any():
             raise InputError(f"{where}: none of its pairs is in the model's network.")

@@ -26,6 +26,7 @@ from bayes_topo_cl.io.cells import (
 )
 from .columns import Meaning, plain
 from .items import SideSource, attach_labels
+from .layouts import TrackLayout, check_layout
 from .networks import FlowItems, net_flows
 from .tables import Source, Table, read_table
 from .text import Dialect, InputError
@@ -94,7 +95,7 @@ def _find_time(table: Table) -> None:
         raise InputError(
             f"{table.where}: {found[0]!r} and {found[1]!r} could both be the time. Choose with --time."
         )
-    table.columns |= dict(zip(["time"], found, strict=True))
+    table.columns |= dict(zip(["time"], found, strict=False))
 
 # %% ../../nbs/toolkit/io/tracks.ipynb #735e3652
 def _order(table: Table, tracks: np.ndarray) -> np.ndarray:
@@ -188,7 +189,7 @@ def _on_cells(
         nodes=nodes,
         edges=edges,
         flows=counts @ by_move,
-        layout=layout,
+        layout=TrackLayout(**layout),
         positions=centres(layout["cells"]),
     )
     jumps = counts @ np.array([not path for path in routes], float)
@@ -217,7 +218,8 @@ def read_tracks(
     `resolution` is H3's, from 0 to 15. With the `layout` of an earlier result, the tracks
     are laid on its cells.
     """
-    written = Dialect(**dialect)
+    written, fitted = Dialect(**dialect), check_layout(layout, TrackLayout)
+    layout = None if fitted is None else vars(fitted)
     meanings = [
         TRACK.named(track),
         LATITUDE.named(lat),
@@ -249,6 +251,14 @@ def read_tracks(
         *table.describe(),
         f"Cells: resolution {resolution}, about {width:,.3g} km across.",
     ]
+    flows.points = pd.DataFrame(
+        {
+            "track": codes,
+            "time": np.arange(len(codes)),
+            "lon": points[:, 1],
+            "lat": points[:, 0],
+        }
+    )
     flows.count("Rows without a position, not used", len(table) - len(order))
     flows.flag("fewer than two positions", np.bincount(codes, minlength=len(ids)) < 2)
     flows.describe_network(table.where)
