@@ -16,17 +16,17 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 def spanning_forest(
     edges: np.ndarray, n_nodes: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    "Each node's connected piece, each piece's root, and a mask of the tree edges."
+    "Each node's connected component, each component's root, and a mask of the tree edges."
     tails, heads = edges.T
     links = sp.csr_array((np.ones(len(edges)), (tails, heads)), shape=(n_nodes,) * 2)
-    piece = connected_components(links, directed=False)[1]
+    component = connected_components(links, directed=False)[1]
     busiest = np.argsort(-np.bincount(edges.ravel(), minlength=n_nodes), kind="stable")
-    roots = busiest[np.unique(piece[busiest], return_index=True)[1]]
-    # An extra node, joined to every root, lets one search cover all the pieces.
+    roots = busiest[np.unique(component[busiest], return_index=True)[1]]
+    # An extra node, joined to every root, lets one search cover all the components.
     ends = np.r_[tails, roots], np.r_[heads, np.full_like(roots, n_nodes)]
     links = sp.csr_array((np.ones(len(ends[0])), ends), shape=(n_nodes + 1,) * 2)
     parent = breadth_first_order(links, n_nodes, directed=False)[1]
-    return piece, roots, (parent[heads] == tails) | (parent[tails] == heads)
+    return component, roots, (parent[heads] == tails) | (parent[tails] == heads)
 
 # %% ../../nbs/internals/holes.ipynb #9761b622
 def _least(groups: np.ndarray, values: np.ndarray, n_groups: int) -> np.ndarray:
@@ -98,25 +98,25 @@ class Holes:
     "The curl-free flows that vanish on a spanning forest: one for each hole."
 
     def __init__(self, B2: sp.sparray, in_forest: np.ndarray):
-        self.loose = ~in_forest
-        equations = sp.csr_array(B2)[self.loose].T
+        self.cotree = ~in_forest
+        equations = sp.csr_array(B2)[self.cotree].T
         self.reduced = eliminate(equations, np.ones(equations.shape[1], bool))
         core = self.reduced.equations
-        self.tangled = np.bincount(core.indices, minlength=core.shape[1]) > 0
+        self.in_core = np.bincount(core.indices, minlength=core.shape[1]) > 0
         self.count: int | None = None
-        if self.tangled.sum() <= MAX_CORE:
-            core = core[:, self.tangled]
+        if self.in_core.sum() <= MAX_CORE:
+            core = core[:, self.in_core]
             core = sp.diags_array(core.power(2).sum(axis=1) ** -0.5) @ core
             values, vectors = np.linalg.eigh((core.T @ core).toarray())
-            self.untangled = vectors[:, values < 1e-11]
-            self.count = int((~self.tangled).sum()) + self.untangled.shape[1]
+            self.core_kernel = vectors[:, values < 1e-11]
+            self.count = int((~self.in_core).sum()) + self.core_kernel.shape[1]
 
-    def flows(self) -> np.ndarray:
+    def cocycles(self) -> np.ndarray:
         "A basis of these flows, as (n_edges, count) columns."
-        free, n_core = np.flatnonzero(~self.tangled), self.untangled.shape[1]
-        z = np.zeros((len(self.tangled), n_core + len(free)))
-        z[self.tangled, :n_core] = self.untangled
+        free, n_core = np.flatnonzero(~self.in_core), self.core_kernel.shape[1]
+        z = np.zeros((len(self.in_core), n_core + len(free)))
+        z[self.in_core, :n_core] = self.core_kernel
         z[free, n_core + np.arange(len(free))] = 1
-        flows = np.zeros((len(self.loose), z.shape[1]))
-        flows[self.loose] = self.reduced.expand(z)
+        flows = np.zeros((len(self.cotree), z.shape[1]))
+        flows[self.cotree] = self.reduced.expand(z)
         return flows

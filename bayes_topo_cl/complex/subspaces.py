@@ -30,7 +30,7 @@ class Subspaces:
         self, edges: np.ndarray, B1: sp.sparray, B2: sp.sparray, weights: np.ndarray
     ):
         self.B1, self.B2, self.weights = B1, B2, weights
-        self.piece, roots, self.in_forest = spanning_forest(edges, B1.shape[0])
+        self.component, roots, self.in_forest = spanning_forest(edges, B1.shape[0])
         self.unpinned = np.delete(np.arange(B1.shape[0]), roots)
 
     @cached_property
@@ -63,7 +63,7 @@ class Subspaces:
             and (count**2 * n_edges > 4e9 or self.curl_solver.direct)
         ):
             return None
-        cocycles, root = self.holes.flows(), np.sqrt(self.weights)[:, None]
+        cocycles, root = self.holes.cocycles(), np.sqrt(self.weights)[:, None]
         for block in blocks(count, n_edges):
             cocycles[:, block] -= self.gradient_solver.A @ self.gradient_solver.fit(
                 cocycles[:, block]
@@ -71,17 +71,20 @@ class Subspaces:
         return qr(root * cocycles, mode="economic")[0] / root
 
     def centred(self, values: np.ndarray) -> np.ndarray:
-        "Rows of values on the unpinned nodes, extended to mean 0 in each piece."
-        full, sizes = np.zeros((len(values), len(self.piece))), np.bincount(self.piece)
+        "Rows of values on the unpinned nodes, extended to mean 0 in each component."
+        full, sizes = (
+            np.zeros((len(values), len(self.component))),
+            np.bincount(self.component),
+        )
         for row, own in zip(full, values, strict=True):
             row[self.unpinned] = own
-            row -= (np.bincount(self.piece, row) / sizes)[self.piece]
+            row -= (np.bincount(self.component, row) / sizes)[self.component]
         return full
 
     def split(self, flows: np.ndarray) -> tuple[np.ndarray, ...]:
         "Gradient, curl and harmonic parts of rows of flows, and their potentials."
         parts = [np.empty(flows.shape) for _ in range(3)]
-        potential = np.empty((len(flows), len(self.piece)))
+        potential = np.empty((len(flows), len(self.component)))
         for block in blocks(*flows.shape):
             x, gradient, curl, harmonic = (a[block] for a in (flows, *parts))
             heights = self.gradient_solver.fit(x.T)

@@ -16,11 +16,11 @@ import torch
 from scipy.sparse.csgraph import connected_components
 from torch import Tensor
 
-from ..complex.oriented import OrientedComplex
+from ..complex.hodge import SimplicialComplex
 from ..data.sparse import SparseMatrix
 
 # %% ../../nbs/21_flow_descriptors.ipynb #80a8268e
-def coherent_signs(sc: OrientedComplex) -> np.ndarray:
+def coherent_signs(sc: SimplicialComplex) -> np.ndarray:
     """A sign for each triangle that makes neighbours turn the same way.
 
     Only edges with exactly two triangles pass the rule on. A patch that cannot be
@@ -45,7 +45,7 @@ def coherent_signs(sc: OrientedComplex) -> np.ndarray:
 class Field:
     """The divergence (`"gradient"`) or circulation (`"curl"`) of flows, smoothed."""
 
-    def __init__(self, sc: OrientedComplex, part: str) -> None:
+    def __init__(self, sc: SimplicialComplex, part: str) -> None:
         curl = part == "curl"
         self.B = sp.csr_array((sc.B2 * coherent_signs(sc)).T if curl else sc.B1)
 
@@ -75,7 +75,7 @@ class Field:
             yield u * m
 
 
-def count_scales(sc: OrientedComplex) -> int:
+def count_scales(sc: SimplicialComplex) -> int:
     """Enough doublings to cross a square map of this many nodes, up to 64 hops."""
     return int(np.clip(np.log2(max(sc.n_nodes, 1)) // 2, 2, 6))
 
@@ -115,7 +115,7 @@ def references(rows: np.ndarray, limit: int) -> np.ndarray:
 
 # %% ../../nbs/21_flow_descriptors.ipynb #13d295a6
 def fill_gaps(
-    sc: OrientedComplex, flows: np.ndarray, observed: np.ndarray, a: float, b: float
+    sc: SimplicialComplex, flows: np.ndarray, observed: np.ndarray, a: float, b: float
 ) -> np.ndarray:
     """`flows` with the entries that are not `observed` inferred from the rest."""
     B = sp.vstack([a**0.5 * sc.B1, b**0.5 * sc.B2.T], format="csr", dtype=np.float32)
@@ -141,7 +141,7 @@ def fill_gaps(
 
 # %% ../../nbs/21_flow_descriptors.ipynb #a1b87e65
 def gap_weights(
-    sc: OrientedComplex, flows: np.ndarray, observed: np.ndarray | None
+    sc: SimplicialComplex, flows: np.ndarray, observed: np.ndarray | None
 ) -> tuple[float, float]:
     """`a` and `b` for `fill_gaps`, the larger being one."""
     a = b = 1.0

@@ -17,7 +17,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import elu
 
-from ..complex.oriented import OrientedComplex
+from ..complex.hodge import SimplicialComplex
 from ..core.elbo import Contrastive
 from ..core.randomness import keyed_uniform
 from .filters import SCNN, FactoredLaplacian, factored_laplacians
@@ -35,7 +35,7 @@ class LiftedGraph:
 
 def lift(graph: Any, signed: bool = False) -> LiftedGraph:
     """Lift a PyG `Data`. Without node features, the log of the degree stands in."""
-    sc = OrientedComplex.from_pyg(graph, "cliques")
+    sc = SimplicialComplex.from_pyg(graph, "cliques")
     ends = abs(sc.B1)
     if graph.x is None:
         features = np.log1p(ends.sum(axis=1))[:, None]
