@@ -1,6 +1,5 @@
 """The reference pages that are written from the package itself, at each site build."""
 
-import argparse
 import ast
 import inspect
 import pkgutil
@@ -10,9 +9,10 @@ from types import ModuleType
 from typing import Any
 
 from common import NOTEBOOKS, PACKAGE
+from rich.console import Console
 
 import bayes_topo_cl
-from bayes_topo_cl.cli.options import build_parser
+from bayes_topo_cl.cli.options import COMMANDS, build_app
 
 
 def is_ours(thing: Any) -> bool:
@@ -141,11 +141,12 @@ def summary(thing: Any) -> str:
 
 
 def commands() -> list[str]:
-    parser = build_parser()
-    [choice] = (a for a in parser._actions if isinstance(a, argparse._SubParsersAction))
+    app, console = build_app(), Console(width=84, color_system=None)
     blocks = ["[The `btcl` command](../toolkit/cli/main.ipynb) lists what each writes."]
-    for name, command in choice.choices.items():
-        blocks += [f"## `btcl {name}`", f"```default\n{command.format_help()}```"]
+    for name in COMMANDS:
+        with console.capture() as text:
+            app.help_print([name], console=console)
+        blocks += [f"## `btcl {name}`", f"```default\n{text.get()}```"]
     return blocks
 
 

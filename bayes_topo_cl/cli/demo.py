@@ -6,10 +6,8 @@
 __all__ = ['run']
 
 # %% ../../nbs/toolkit/cli/demo.ipynb #c2588c92
-from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,19 +18,22 @@ from sklearn.datasets import load_digits
 
 from ..baselines.flows import hodge_coordinates, raw
 from ..baselines.nodes import node_baselines
-from .commands import new_model, write_embeddings
+from .commands import write_embeddings
 from .console import say
+from .folder import ResultFolder, Writer
+from .models import new_model
+from .options import Demo, Training
 from bayes_topo_cl.cli.sections import (
     findings_of,
     flow_pictures,
     map_section,
     training_section,
 )
+from .stopping import Stop
 from ..evaluation import Evaluation, flow_accuracy, node_accuracy
 from ..io.items import Items
 from ..io.networks import FlowItems
 from ..io.nodes import read_rows
-from ..io.outputs import drafting
 from ..io.report import Block, Section, listing, picture, render
 from ..plots.embeddings import plot_retention
 from ..sources.flows import two_hole_trajectories
@@ -66,17 +67,17 @@ def _show_digits(images: np.ndarray, ax: Any) -> None:
     ax.set_axis_off()
 
 # %% ../../nbs/toolkit/cli/demo.ipynb #8a3c845f
-def _digits(options: Namespace, draft: Path) -> list[Section]:
+def _digits(options: Training, files: dict[str, Writer]) -> list[Section]:
     say(
         "Nodes: 1,797 handwritten digits, each linked to its 10 nearest. Accuracy from 10% of the labels:"
     )
     digits = load_digits()
     graph = read_rows(digits.data, dict(enumerate(digits.target)))
-    model = new_model("VGCL", graph, options)
+    model = new_model(graph, options)
     z = model.fit_transform(graph.data)
-    model.save(draft / "model.safetensors", extras={"layout": graph.layout})
+    files["model.safetensors"] = partial(model.save, extras={"layout": graph.layout})
     findings = findings_of(model, graph)
-    write_embeddings(findings, z, draft / "embeddings.csv")
+    files["embeddings.csv"] = partial(write_embeddings, findings, z)
     certainty = findings["certainty"].to_numpy()
     pixels = graph.data.clone().update({"x": digits.data})
     score = partial(node_accuracy, y=graph.y, n_splits=5)
@@ -110,7 +111,7 @@ def _digits(options: Namespace, draft: Path) -> list[Section]:
     ]
 
 # %% ../../nbs/toolkit/cli/demo.ipynb #2fb6d311
-def _walks(options: Namespace, draft: Path) -> list[Section]:
+def _walks(options: Training, files: dict[str, Writer]) -> list[Section]:
     say("Flows: 400 walks that pass two holes on either side. Accuracy from 4 labels:")
     made = two_hole_trajectories(random_state=options.seed)
     network = made.complex
@@ -124,10 +125,10 @@ def _walks(options: Namespace, draft: Path) -> list[Section]:
         flows=sparse.csr_array(made.flows),
     )
     walks.complex = network
-    model = new_model("SCL", walks, options)
+    model = new_model(walks, options)
     z = model.fit_transform(walks.data)
     findings = findings_of(model, walks)
-    write_embeddings(findings, z, draft / "walk_embeddings.csv")
+    files["walk_embeddings.csv"] = partial(write_embeddings, findings, z)
     baselines = {
         "raw flows": raw(network, made.flows),
         "harmonic part": hodge_coordinates(network, made.flows, "harmonic"),
@@ -152,12 +153,13 @@ def _walks(options: Namespace, draft: Path) -> list[Section]:
     ]
 
 
-def run(options: Namespace) -> None:
+def run(command: Demo, stop: Stop) -> None:
     """Carry out `btcl demo`."""
-    with drafting(options.out, options.overwrite) as draft:
-        sections = _digits(options, draft) + _walks(options, draft)
-        (draft / "report.html").write_bytes(render("A tour of bayes_topo_cl", sections))
-    say(
-        f"Wrote embeddings.csv and model.safetensors for the digits, and walk_embeddings.csv, in {options.out}.",
-        f"Open {options.out / 'report.html'}",
+    folder = ResultFolder(command.output.out, command.output.overwrite, stop=stop)
+    folder.check(
+        ["report.html", "model.safetensors", "embeddings.csv", "walk_embeddings.csv"]
     )
+    files: dict[str, Writer] = {}
+    sections = _digits(command.learning, files) + _walks(command.learning, files)
+    page = render("A tour of bayes_topo_cl", sections)
+    folder.publish(files | {"report.html": lambda path: path.write_bytes(page)})

@@ -6,8 +6,7 @@
 __all__ = ['SHEET', 'suggest', 'predict']
 
 # %% ../../nbs/toolkit/cli/labelling.ipynb #94bd65fd
-from argparse import Namespace
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,8 +14,8 @@ import pandas as pd
 
 import bayes_topo_cl as btcl
 from .console import say
+from .outputs import write_csv
 from ..io.items import Items
-from ..io.outputs import write_csv
 from ..io.report import Section, listing, notes
 from ..uncertainty.conformal import TooFewLabels
 
@@ -24,31 +23,18 @@ from ..uncertainty.conformal import TooFewLabels
 SHEET, _N_SUGGESTED, _N_RANDOM = "to_label.csv", 20, 60
 
 
-def _is_in_use(sheet: Path) -> bool:
-    """Whether the file holds anything but a blank sheet."""
-    lines = sheet.read_bytes().splitlines() if sheet.exists() else []
-    return not all(line.endswith((b",,yes", b",,no")) for line in lines[1:])
-
-
 def suggest(
-    model: Any, items: Items, findings: pd.DataFrame, options: Namespace, draft: Path
+    model: Any, items: Items, findings: pd.DataFrame, seed: int, files: dict
 ) -> list[Section]:
     """Write a sheet of id, label and suggested, to be filled in and passed to `--labels`."""
-    if _is_in_use(options.out / SHEET):
-        say(
-            f"{options.out / SHEET} has been filled in, and is left as it is. Pass it to --labels."
-        )
-        return []
     picks = btcl.suggest_labels(model, items.data, n=min(_N_SUGGESTED, len(findings)))
     picks = pd.Index(picks).intersection(findings.index, sort=False)
-    drawn = np.random.default_rng(options.seed).permutation(
-        findings.index.difference(picks)
-    )
+    drawn = np.random.default_rng(seed).permutation(findings.index.difference(picks))
     rows = [*picks, *drawn[:_N_RANDOM]]
     sheet = findings.loc[rows, ["id"]].assign(
         label=None, suggested=np.where(np.arange(len(rows)) < len(picks), "yes", "no")
     )
-    write_csv(sheet, draft / SHEET)
+    files[SHEET] = partial(write_csv, sheet)
     text = (
         f"To sort the items into classes, fill in {SHEET} from the top and run again with --labels. "
         "The items below come first: they span the data, and teach a classifier the most. The rest "
@@ -104,7 +90,7 @@ def _promises(
 
 # %% ../../nbs/toolkit/cli/labelling.ipynb #c2de9639
 def predict(
-    model: Any, items: Items, findings: pd.DataFrame, draft: Path
+    model: Any, items: Items, findings: pd.DataFrame, files: dict
 ) -> tuple[pd.DataFrame, list[Section]]:
     """Write predictions.csv, and add its columns to `findings`."""
     names = findings["label"].cat.categories
@@ -125,7 +111,7 @@ def predict(
     }
     findings = findings.join(pd.DataFrame(columns))
     table = findings[["id", "label", *columns]]
-    write_csv(table, draft / "predictions.csv")
+    files["predictions.csv"] = partial(write_csv, table)
     counts = pd.DataFrame(
         {
             name: table[column].value_counts()

@@ -8,13 +8,13 @@ __all__ = ['main']
 # %% ../../nbs/toolkit/cli/main.ipynb #6bf67490
 import os
 import shlex
-import signal
 import sys
 from collections.abc import Sequence
 from typing import Any
 
 from .console import say
-from .options import parse
+from .options import Command, Demo, Reproduce, UsageError, parse
+from .stopping import Stop
 
 # %% ../../nbs/toolkit/cli/main.ipynb #ee798783
 def _as_flag(option: Any) -> str:
@@ -26,38 +26,49 @@ def _as_flag(option: Any) -> str:
     return shlex.join([flag, *map(str, values)])
 
 
+def _run(command: Command, stop: Stop) -> None:
+    # Each branch imports what it needs, so that the help waits for none of it.
+    has_peers = "TORCHELASTIC_RUN_ID" in os.environ
+    if has_peers and isinstance(command, Demo | Reproduce):
+        raise ValueError("this command runs in one process: start it without torchrun")
+    if isinstance(command, Demo):
+        from bayes_topo_cl.cli import demo
+
+        demo.run(command, stop)
+    elif isinstance(command, Reproduce):
+        from bayes_topo_cl.reproduce import runs
+
+        runs.run(command.name, command.out, bool(command.full))
+    elif has_peers and os.environ["RANK"] != "0":
+        from bayes_topo_cl.cli import models
+
+        models.assist(command)
+    else:
+        from bayes_topo_cl.cli import commands
+
+        commands.run(command, stop)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
-    options = parse(arguments)
-    if arguments is None:
-        # A scheduler's request to stop removes the drafts, as Ctrl-C does.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop, command = Stop(), None
+    if arguments is None:  # The process is ours, and so are its signals.
+        stop.listen()
     try:
-        if (
-            options.command in ("demo", "reproduce")
-            and "TORCHELASTIC_RUN_ID" in os.environ
-        ):
-            raise ValueError(
-                f"{options.command} runs in one process: start it without torchrun"
-            )
-        if options.command == "demo":
-            from bayes_topo_cl.cli.demo import run
-        elif options.command == "reproduce":
-            from bayes_topo_cl.reproduce.runs import run
-        else:
-            from bayes_topo_cl.cli.commands import run
-        run(options)
+        with stop.watching():
+            if command := parse(arguments):
+                _run(command, stop)
+    except UsageError as error:
+        say(f"btcl: {error}", file=sys.stderr)
+        return 2
     except (ValueError, OSError, FloatingPointError, MemoryError) as error:
         # An InputError. Importing its class would load every reader, and slow --help.
         text = error.describe(_as_flag) if hasattr(error, "describe") else str(error)
         say(f"btcl: {text or 'out of memory'}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        kept = (
-            "finished runs are kept"
-            if options.command == "reproduce"
-            else "no results were written"
-        )
+        is_resumable = isinstance(command, Reproduce)
+        kept = "finished runs are kept" if is_resumable else "no results were written"
         say(f"btcl: stopped; {kept}.", file=sys.stderr)
         return 130
     return 0

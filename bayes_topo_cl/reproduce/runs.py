@@ -8,7 +8,6 @@ __all__ = ['EXPERIMENTS', 'run', 'Store', 'paired_difference']
 # %% ../../nbs/toolkit/reproduce/runs.ipynb #b650d9cb
 import json
 import platform
-from argparse import Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
@@ -34,15 +33,15 @@ EXPERIMENTS: dict[str, tuple[str, str]] = {
 }
 
 
-def run(options: Namespace) -> None:
+def run(name: str | None, out: Path, full: bool) -> None:
     """Carry out `btcl reproduce`."""
-    if options.name is None:
-        say(*(f"{name:10} {about}" for name, (_, about) in EXPERIMENTS.items()))
+    if name is None:
+        say(*(f"{known:10} {about}" for known, (_, about) in EXPERIMENTS.items()))
         return
-    module, function = EXPERIMENTS[options.name][0].split(".")
+    module, function = EXPERIMENTS[name][0].split(".")
     experiment = getattr(import_module(f"bayes_topo_cl.reproduce.{module}"), function)
-    experiment(Store(options.out), options.full)
-    say(f"All runs of {options.name} are in {options.out}.")
+    experiment(Store(out), full)
+    say(f"All runs of {name} are in {out}.")
 
 # %% ../../nbs/toolkit/reproduce/runs.ipynb #ac018467
 def _as_json(row: dict[str, Any]) -> str:
