@@ -20,7 +20,23 @@ from urllib.request import urlretrieve
 from platformdirs import user_cache_path
 
 # %% ../nbs/toolkit/datasets.ipynb #b96c52ff
-_DRIFTERS_URL = "https://raw.githubusercontent.com/nglaze00/SCoNe_GCN/master/ocean_drifters_data/dataBuoys.jld2"
+_GITHUB = "https://raw.githubusercontent.com"
+_DRIFTERS_URL = (
+    f"{_GITHUB}/nglaze00/SCoNe_GCN/master/ocean_drifters_data/dataBuoys.jld2"
+)
+# For each reader, its files' folder here and on the web.
+_NETWORK_HOMES = {
+    "airports": ("nodes/airports", "leoribeiro/struc2vec/master/graph"),
+    "heterophilous": (
+        "nodes/heterophilous",
+        "yandex-research/heterophilous-graphs/main/data",
+    ),
+    "twitch": (
+        "nodes/twitch",
+        "000Justin000/gnn-residual-correlation/master/datasets/twitch/PTBR",
+    ),
+    "blogcatalog": ("nodes", "phanein/deepwalk/master/example_graphs"),
+}
 
 
 def _local_folder() -> Path | None:
@@ -75,12 +91,9 @@ def _source(module: str, function: str, /, **options: Any) -> Any:
     )
 
 
-def _drifters() -> Any:
-    path = (
-        (_local_folder() or user_cache_path("bayes_topo_cl"))
-        / "ocean"
-        / "dataBuoys.jld2"
-    )
+def _file(place: str, url: str) -> Path:
+    """The file at `place` in `BTCL_DATA` or, without that, in the cache, from `url`."""
+    path = (_local_folder() or user_cache_path("bayes_topo_cl")) / place
     if not path.exists():
         if _local_folder():
             raise FileNotFoundError(
@@ -88,8 +101,19 @@ def _drifters() -> Any:
             )
         path.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=path.parent) as draft:
-            Path(urlretrieve(_DRIFTERS_URL, Path(draft, path.name))[0]).replace(path)
+            Path(urlretrieve(url, Path(draft, path.name))[0]).replace(path)
+    return path
+
+
+def _drifters() -> Any:
+    path = _file("ocean/dataBuoys.jld2", _DRIFTERS_URL)
     return _source("flows", "ocean_drifters", path=path)
+
+
+def _network(reader: str, files: list[str]) -> Any:
+    folder, address = _NETWORK_HOMES[reader]
+    paths = [_file(f"{folder}/{name}", f"{_GITHUB}/{address}/{name}") for name in files]
+    return _source("nodes", reader, paths=paths)
 
 # %% ../nbs/toolkit/datasets.ipynb #b5ed1546
 def _key(name: str) -> str:
@@ -107,6 +131,24 @@ _LOADERS: dict[str, Callable[..., Any]] = {
         _key(name): partial(_citations, name) for name in ("Cora", "CiteSeer", "PubMed")
     },
     **{_key(name): partial(_collection, name) for name in _TU.split()},
+    **{
+        f"{land}-airports": partial(
+            _network,
+            "airports",
+            [f"{land}-airports.edgelist", f"labels-{land}-airports.txt"],
+        )
+        for land in ("brazil", "usa")
+    },
+    **{
+        _key(name): partial(_network, "heterophilous", [f"{name}.npz"])
+        for name in ("minesweeper", "chameleon_filtered", "texas")
+    },
+    "twitch-ptbr": partial(
+        _network,
+        "twitch",
+        [f"musae_PTBR_{part}" for part in ("edges.csv", "features.json", "target.csv")],
+    ),
+    "blogcatalog": partial(_network, "blogcatalog", ["blogcatalog.mat"]),
     "drifters": _drifters,
     "trajectories": partial(_source, "flows", "two_hole_trajectories"),
     **{
