@@ -12,7 +12,7 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 
-from ..io.text import cursor
+from ..io.parser import cursor
 
 # %% ../../nbs/toolkit/cli/outputs.ipynb #8b21afd1
 def as_inert(words: pd.Series | pd.Index) -> list[str | None]:

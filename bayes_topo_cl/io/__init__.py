@@ -10,7 +10,7 @@ from .flows import read_flows
 from .graphs import read_graphs
 from .hodge import hodge_tables
 from .nodes import read_nodes, read_rows
-from .text import InputError
+from .errors import InputError
 from .tracks import read_tracks
 
 # %% ../../nbs/toolkit/io/index.ipynb #425d2fc4

@@ -24,8 +24,10 @@ def choose_resolution(points: np.ndarray, tracks: np.ndarray) -> int:
     """A resolution for these points, judged on at most 50,000 of them."""
     sample = np.random.default_rng(0).permutation(len(points))[:50_000]
     points, tracks = points[sample], tracks[sample]
-    n_cells = 0
-    for resolution in range(14):
+    # Cells wider than the whole area are too few, so the search starts below them.
+    n_cells, extent = 0, 111 * np.ptp(points, axis=0).max() * (len(points) > 100)
+    sizes = np.array([h3.average_hexagon_edge_length(r) for r in range(13)])
+    for resolution in range(np.count_nonzero(sizes > extent / 4) if extent else 0, 14):
         visitors = pd.Series(tracks).groupby(cells_of(points, resolution)).nunique()
         if len(visitors) > 1000 or (n_cells >= 50 and (visitors == 1).mean() > 0.2):
             return resolution - 1
@@ -39,6 +41,7 @@ MAX_JUMP = 50
 
 
 def _midpoint(start: int, end: int) -> int:
+    # It often lies on a border. Other arithmetic would round it, and saved routes, another way.
     lat, lon = np.radians([h3.cell_to_latlng(start), h3.cell_to_latlng(end)]).T
     x, y, z = np.cos(lat) @ np.cos(lon), np.cos(lat) @ np.sin(lon), np.sin(lat).sum()
     middle = np.degrees([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)])

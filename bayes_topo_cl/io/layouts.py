@@ -36,6 +36,8 @@ class ColumnLayout(Layout):
     categorical: dict[str, list[str]] = field(default_factory=dict)
     """The columns of categories, each with the values that the model knows."""
     edges: ColumnLayout | None = None
+    weighted: bool | None = None
+    """Whether the edges had weights. None in files of format version 1."""
 
 
 @dataclass(eq=False)
@@ -49,6 +51,8 @@ class FlowLayout(Layout):
     """The unit of time, or "unknown" for a model that was fitted on an array, and not on a file."""
     local_time: bool = True
     """If false, periods are those of UTC, and one without rows is no flow."""
+    mirrored: bool = False
+    """Whether both ends of an edge report its net flow, with opposite signs."""
 
 
 @dataclass(eq=False)

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .errors import InputError, Option
-from .items import STILL, Items, examples
+from .errors import InputError, Option, examples
+from .items import STILL, Items
 
 if TYPE_CHECKING:
     from bayes_topo_cl.complex.hodge import SimplicialComplex
@@ -108,13 +108,14 @@ class FlowItems(Items):
             remedies = [Option("triangles", False)] * bool(cause[1])
             raise InputError(f"{cause[0].rstrip('.')}.", *remedies) from None
 
-    def describe_network(self, where: str) -> None:
+    def describe_network(self, where: str, remedy: Option) -> None:
         """Check the size, and note what deserves caution."""
         n_flows, n_edges = self.flows.shape
         if n_flows * n_edges > MAX_ENTRIES:
             raise InputError(
                 f"{where}: {n_flows:,} flows on {n_edges:,} edges pass the limit of "
-                f"{MAX_ENTRIES:,} values. Use a longer --period or a lower --resolution."
+                f"{MAX_ENTRIES:,} values.",
+                remedy,
             )
         fitted, unseen = (
             abs(self.flows[:, part]).sum(axis=1) > 0
