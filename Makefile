@@ -6,7 +6,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 
 .PHONY: demo test bench export jupyter docs dist
-.PHONY: check check-site check-widgets check-package check-workflows
+.PHONY: check check-site check-widgets check-report check-package check-workflows
 
 demo: $(READY)
 	$(BIN)/btcl demo --out demo-output --overwrite
@@ -36,14 +36,17 @@ dist: $(READY)
 	rm -rf dist
 	$(BIN)/python -m build --quiet
 
-# Too slow for `make test`, and they need Quarto, Chromium and actionlint.
-check: check-site check-package check-widgets check-workflows
+# Too slow for `make test`, and they need Quarto, Chromium, Firefox and actionlint.
+check: check-site check-package check-widgets check-report check-workflows
 
 check-site: docs
 	$(BIN)/python tools/check_site.py
 
 check-widgets: $(READY)
 	$(BIN)/python tools/check_widgets.py
+
+check-report: $(READY)
+	$(BIN)/python tools/check_report.py
 
 check-package: dist
 	$(BIN)/python tools/check_package.py --python $(NEWEST_PYTHON)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .graphs.dgcl import DGCL as DGCL
     from .answers.labels import suggest_labels as suggest_labels
     from .flows.scl import SCL as SCL
+    from .report.explore import explore as explore
     from .nodes.vgcl import VGCL as VGCL
     from .flows.dropout import spectral_dropout as spectral_dropout
     from .complex.hodge import SimplicialComplex as SimplicialComplex
@@ -28,6 +29,7 @@ _HOMES = {
     "VGCL": "nodes.vgcl",
     "SCL": "flows.scl",
     "DGCL": "graphs.dgcl",
+    "explore": "report.explore",
     "load": "core.learner",
     "PosteriorClassifier": "answers.classifier",
     "suggest_labels": "answers.labels",

@@ -75,10 +75,12 @@ website:
       - section: Toolkit
         contents:
           - toolkit/*.ipynb
-          - section: Reading and writing
+          - section: Reading files
             contents: [toolkit/io/index.ipynb, toolkit/io/*.ipynb]
           - section: The command line
             contents: [toolkit/cli/main.ipynb, toolkit/cli/*.ipynb]
+          - section: The report
+            contents: [toolkit/report/explore.ipynb, toolkit/report/*.ipynb]
           - section: Generated and public data
             contents: [toolkit/sources/*.ipynb]
           - section: Baselines

@@ -18,25 +18,20 @@ from sklearn.datasets import load_digits
 
 from ..baselines.flows import hodge_coordinates, raw
 from ..baselines.nodes import node_baselines
-from .commands import write_embeddings
+from .commands import publish
 from .console import say
 from .folder import ResultFolder, Writer
 from .models import new_model
 from .options import Demo, Training
-from bayes_topo_cl.cli.sections import (
-    findings_of,
-    flow_pictures,
-    map_section,
-    training_section,
-)
 from .stopping import Stop
 from ..evaluation import Evaluation, flow_accuracy, node_accuracy
 from ..io.items import Items
 from ..io.networks import FlowItems
 from ..io.nodes import read_rows
-from ..io.report import Block, Section, listing, picture, render
-from ..plots.embeddings import plot_retention
+from ..report.examine import embed, examine
+from ..report.findings import Answer, Curve, Findings, Table
 from ..sources.flows import two_hole_trajectories
+from ..uncertainty.scores import retention
 
 # %% ../../nbs/toolkit/cli/demo.ipynb #75671cc6
 def _compare(
@@ -45,7 +40,7 @@ def _compare(
     z: np.ndarray,
     baselines: dict[str, Any],
     score: Callable[[Any], Evaluation],
-) -> tuple[Evaluation, Block]:
+) -> tuple[Evaluation, Table]:
     """Print the accuracy of each embedding; return the model's, and all as a table."""
     name = type(model).__name__
     untrained = clone(model).set_params(epochs=0).fit_transform(items.data)
@@ -58,16 +53,10 @@ def _compare(
     table = pd.DataFrame(
         {"embedding": list(scores), "accuracy": list(map(str, scores.values()))}
     )
-    return scores[name], listing(table, "Accuracy, with its standard error over splits")
-
-
-def _show_digits(images: np.ndarray, ax: Any) -> None:
-    tiles = np.pad(images, ((0, 0), (1, 1), (1, 1))).reshape(2, 10, 10, 10)
-    ax.imshow(tiles.transpose(0, 2, 1, 3).reshape(20, 100), cmap="gray_r")
-    ax.set_axis_off()
+    return scores[name], Table("Accuracy, with its standard error over splits", table)
 
 # %% ../../nbs/toolkit/cli/demo.ipynb #8a3c845f
-def _digits(options: Training, files: dict[str, Writer]) -> list[Section]:
+def _digits(options: Training, files: dict[str, Writer]) -> Findings:
     say(
         "Nodes: 1,797 handwritten digits, each linked to its 10 nearest. Accuracy from 10% of the labels:"
     )
@@ -76,9 +65,10 @@ def _digits(options: Training, files: dict[str, Writer]) -> list[Section]:
     model = new_model(graph, options)
     z = model.fit_transform(graph.data)
     files["model.safetensors"] = partial(model.save, extras={"layout": graph.layout})
-    findings = findings_of(model, graph)
-    files["embeddings.csv"] = partial(write_embeddings, findings, z)
-    certainty = findings["certainty"].to_numpy()
+    findings = examine(
+        "A tour of bayes_topo_cl: digits", graph, e := embed(model, graph.data)
+    )
+    certainty = e.certainty()
     pixels = graph.data.clone().update({"x": digits.data})
     score = partial(node_accuracy, y=graph.y, n_splits=5)
     found, table = _compare(model, graph, z, node_baselines(pixels), score)
@@ -87,31 +77,26 @@ def _digits(options: Training, files: dict[str, Writer]) -> list[Section]:
     say(
         f"  Right in one split: {split.correct[surer].mean():.1%} of the more certain half, {split.correct[~surer].mean():.1%} of the other."
     )
-    ranked = digits.images[np.argsort(certainty)]
-    blocks = [
-        table,
-        picture(
-            partial(
-                plot_retention, {"certainty": certainty[split.test]}, split.correct
-            ),
-            "Accuracy as the least certain digits are set aside",
-        ),
-        picture(partial(_show_digits, ranked[-20:]), "The most certain digits", 1.1),
-        picture(partial(_show_digits, ranked[:20]), "The least certain digits", 1.1),
-    ]
+    kept = retention(certainty[split.test], split.correct)
+    curve = Curve(
+        "Accuracy as the least certain are set aside",
+        "share kept",
+        "accuracy",
+        kept.kept,
+        {"accuracy": kept.accuracy},
+    )
     text = (
         "Each of 1,797 handwritten digits (Alpaydin and Kaynak, 1998) is a node, linked to the ten most "
         "like it. VGCL embeds the nodes without labels. A linear classifier then learns from a tenth of "
         "the labels, is tuned on another tenth, and is tested on the rest."
     )
-    return [
-        Section("Digits", text, blocks),
-        map_section(findings, z, "Map of the digits"),
-        training_section(model, "Node model"),
-    ]
+    findings.answers.insert(
+        0, Answer("Learning", text=[text], tables=[table], curves=[curve])
+    )
+    return findings
 
 # %% ../../nbs/toolkit/cli/demo.ipynb #2fb6d311
-def _walks(options: Training, files: dict[str, Writer]) -> list[Section]:
+def _walks(options: Training) -> Findings:
     say("Flows: 400 walks that pass two holes on either side. Accuracy from 4 labels:")
     made = two_hole_trajectories(random_state=options.seed)
     network = made.complex
@@ -122,13 +107,18 @@ def _walks(options: Training, files: dict[str, Writer]) -> list[Section]:
         ),
         nodes=pd.Index(network.nodes),
         edges=network.edge_nodes,
+        positions=network.positions,
         flows=sparse.csr_array(made.flows),
     )
     walks.complex = network
     model = new_model(walks, options)
     z = model.fit_transform(walks.data)
-    findings = findings_of(model, walks)
-    files["walk_embeddings.csv"] = partial(write_embeddings, findings, z)
+    findings = examine("Walks past two holes", walks, embed(model, walks.data))
+    embeddings = findings.files["embeddings.csv"]
+    for answer in findings.answers:
+        answer.files = {}
+        for shown in answer.tables:
+            shown.file = None
     baselines = {
         "raw flows": raw(network, made.flows),
         "harmonic part": hodge_coordinates(network, made.flows, "harmonic"),
@@ -136,21 +126,21 @@ def _walks(options: Training, files: dict[str, Writer]) -> list[Section]:
     _, table = _compare(
         model, walks, z, baselines, partial(flow_accuracy, y=walks.y, n_train=4)
     )
-    pictures = {
-        "A walk below the holes": made.flows[0],
-        "Its harmonic part": network.decompose(made.flows[0]).harmonic,
-        "A walk above the holes": made.flows[1],
-    }
     text = (
         "Each of 400 generated walks is a flow on the edges of a map with two holes. SCL embeds the flows "
         "without labels, and a linear classifier learns from four labels which side a walk takes. The "
         "harmonic part of a flow records just how it passes holes, so here it is a strong baseline."
     )
-    return [
-        Section("Walks", text, [table, *flow_pictures(walks, pictures)]),
-        map_section(findings, z, "Map of the walks"),
-        training_section(model, "Flow model"),
-    ]
+    findings.answers.insert(
+        0,
+        Answer(
+            "Learning",
+            text=[text],
+            tables=[table],
+            files={"walk_embeddings.csv": embeddings},
+        ),
+    )
+    return findings
 
 
 def run(command: Demo, stop: Stop) -> None:
@@ -160,6 +150,4 @@ def run(command: Demo, stop: Stop) -> None:
         ["report.html", "model.safetensors", "embeddings.csv", "walk_embeddings.csv"]
     )
     files: dict[str, Writer] = {}
-    sections = _digits(command.learning, files) + _walks(command.learning, files)
-    page = render("A tour of bayes_topo_cl", sections)
-    folder.publish(files | {"report.html": lambda path: path.write_bytes(page)})
+    publish(folder, [_digits(command.learning, files), _walks(command.learning)], files)

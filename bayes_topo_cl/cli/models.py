@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 
-import bayes_topo_cl as btcl
 from .options import DataCommand, Training
 from bayes_topo_cl.io import (
     InputError,
@@ -25,8 +24,8 @@ from bayes_topo_cl.io import (
 )
 from ..io.items import Items
 from ..io.layouts import FlowLayout, TrackLayout, upgrade_layout
-from ..io.networks import FlowItems
 from ..io.nodes import NodeItems
+from ..report.explore import learner_for
 
 # %% ../../nbs/toolkit/cli/models.ipynb #12087a22
 _READERS: dict[str, Callable[..., Items]] = {
@@ -108,10 +107,9 @@ def new_model(items: Items, options: Training) -> Any:
         "epochs": options.epochs,
         "n_components": getattr(options, "dimensions", None),
         "keep": getattr(options, "keep", None),
-        "complex": items.complex if isinstance(items, FlowItems) else None,
     }
-    learner = {NodeItems: "VGCL", FlowItems: "SCL"}.get(type(items), "DGCL")
-    return getattr(btcl, learner)(
+    return learner_for(
+        items,
         **{name: value for name, value in settings.items() if value is not None},
         random_state=options.seed,
         device=options.device,

@@ -59,7 +59,7 @@ function mapView(items, state) {
     const series = classes.map(({ rows, colour, isFaint }) => {
       const data = new Float32Array(2 * rows.length);
       rows.forEach((row, k) => { data[2 * k] = x[row]; data[2 * k + 1] = y[row]; });
-      const opacity = isFaint ? 0.06 : item === null ? 0.85 : 0.4;
+      const opacity = isFaint ? 0.06 : item === null ? 0.85 : 0.55;
       return dots(data, size, { color: colour, opacity }, { dimensions: ["x", "y"], large: true, largeThreshold: 200 });
     });
     series.push(dots(items.odd.slice(0, 100).map(at), size + 6, { color: "transparent", borderColor: ALERT, borderWidth: 1.3 }, { z: 3 }));
@@ -68,7 +68,7 @@ function mapView(items, state) {
       series.push(
         strokes(near.map((row) => [at(item), at(row)]), { color: INK, width: 1, opacity: 0.6 }, { z: 4 }),
         dots(cloudOf(items, item), 9, { color: "#ffd23f", borderColor: INK, opacity: 0.95 }, { symbol: "diamond", z: 5 }),
-        dots([at(item)], 13, { color: INK, borderColor: "#fff", borderWidth: 2, opacity: 1 }, { label: caption(() => nameOf(items, item)), z: 6 }));
+        dots([at(item)], 18, { color: "transparent", borderColor: INK, borderWidth: 3, opacity: 1 }, { label: caption(() => nameOf(items, item)), z: 6 }));
       if (isSought) plane.move(Infinity);
     }
     plane.draw(series, description);

@@ -40,7 +40,11 @@ function networkView(network, state) {
   const arrows = (data, color, z) => dots(data, 8, { color, opacity: 1 }, { symbol: "triangle", z });
   const scale = Math.max(0.45, Math.min(1.3, 16 / Math.sqrt(tails.length)));
   const widthOf = (level) => scale * [1, 2, 3.2, 4.6, 6.4][level];
+  const endsOfAll = (edges) => edges.flatMap((e) => [tails[e], heads[e]]);
   let plane, values, visible;
+  figure.controls.append(button("Zoom to the busiest", {
+    class: "action", onclick: () => plane.focus(boundsOf(x, y, endsOfAll(visible.slice(0, 10))), 1),
+  }));
 
   function find(distance, reach) {
     const node = closest(x.length, (i) => distance(x[i], y[i]), reach * 0.7);
@@ -75,7 +79,7 @@ function networkView(network, state) {
       }
     }
     const named = network.byTraffic;
-    const label = caption((k) => nameOf(network, named[k]));
+    const label = { ...caption((k) => nameOf(network, named[k])), minMargin: x.length > 50 ? 14 : 0 };
     series.push(dots(named.map(at), x.length > 150 ? 3 : 6, { color: INK, opacity: 0.9 }, { label, labelLayout: { hideOverlap: true }, z: 8 }));
     const { route } = state;
     if (route) {
@@ -85,7 +89,8 @@ function networkView(network, state) {
         dots(stops.map(at), 9, { color: ALERT, opacity: 1 }, {
           label: { ...caption((k) => nameOf(network, stops[k])), color: ALERT, fontWeight: "bold" }, labelLayout: { hideOverlap: true }, z: 10,
         }));
-      if (isSought) plane.focus(boundsOf(x, y, route), steps.length ? 4 : 25);
+      const beside = byStrength.filter((e) => !steps.length && (tails[e] === route[0] || heads[e] === route[0])).slice(0, 5);
+      if (isSought) plane.focus(boundsOf(x, y, [...route, ...endsOfAll(beside)]), 4);
     }
 
     const key = (style, text) => element("span", {}, swatch({ borderTop: style }, "stroke"), text);

@@ -125,7 +125,7 @@ class Plane {
 
   draw(series, description) {
     this.surface.setAttribute("aria-label", description);
-    const still = { silent: true, progressive: 0, clip: true };
+    const still = { silent: true, progressive: 0, clip: true, zlevel: 0 };
     this.chart.setOption({ series: series.map((one) => ({ ...still, ...one })) }, { replaceMerge: "series" });
   }
 }

@@ -56,7 +56,7 @@ function drawGraph(holder, graphs, graph) {
     series: {
       type: "graph", layout: "none", silent: true, preserveAspect: true, left: 8, right: 8, top: 8, bottom: 8,
       symbolSize: Math.max(3, Math.min(9, 36 / Math.sqrt(n))), lineStyle: { color: "#66717c", opacity: 0.7 },
-      data: placeNodes(n, links).map(([x, y], node) => ({ x, y, itemStyle: { color: colourOf(node) } })),
+      data: placeNodes(n, links).map(([x, y], node) => ({ x: 100 * x, y: 100 * y, itemStyle: { color: colourOf(node) } })),
       links: links.map(([source, target]) => ({ source, target })),
     },
   });
