@@ -26,7 +26,9 @@ setup(
     keywords=settings["keywords"].split(),
     python_requires=f">={settings['min_python']}",
     packages=find_packages(include=["bayes_topo_cl*"]),
-    package_data={"bayes_topo_cl": ["py.typed", "report/assets/*.*", "report/assets/vendor/*"]},
+    package_data={
+        "bayes_topo_cl": ["py.typed", "report/assets/*.*", "report/assets/vendor/*"]
+    },
     install_requires=settings["requirements"].strip().splitlines(),
     extras_require=extras,
     entry_points={"console_scripts": settings["console_scripts"].split()},
