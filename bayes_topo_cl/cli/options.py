@@ -38,12 +38,16 @@ class Reading:
     """Ids in the features and labels."""
     label_column: Column = None
     """Labels; without --labels, in the features or else in FILE."""
+    label_type: Literal["classes", "numbers"] | None = None
+    """What the labels are (default: recognised from their values)."""
     header: bool | None = None
     """Whether FILE has a row of column names."""
     skip_rows: Count = None
     """Ignore the first N rows of FILE."""
     separator: Annotated[str | None, Parameter(metavar="CHAR")] = None
     """What separates the columns of FILE: a character, tab or space."""
+    quotes: bool | None = None
+    """Whether quotes enclose cells, or are ordinary characters."""
     encoding: Annotated[str | None, Parameter(metavar="NAME")] = None
     """Text encoding, such as cp1252 (default: utf-8)."""
     decimal: Literal["point", "comma"] | None = None
@@ -51,7 +55,7 @@ class Reading:
     dates: Literal["day-first", "month-first"] | None = None
     """How to read 03/04/2024."""
     skip_incomplete: Switch = None
-    """Leave out rows with an empty id or value, and count them."""
+    """Leave out rows with an empty id, weight or time, and count them."""
 
     def keywords(self) -> dict[str, Any]:
         """The options that were given, as the reader's keyword arguments."""
@@ -68,6 +72,10 @@ class NodeReading(Reading):
     """Where an edge starts."""
     target: Column = None
     """Where an edge ends."""
+    form: Literal["edges", "lists", "matrix"] | None = None
+    """What the rows of FILE are: edges, lists of neighbours, or those of a matrix."""
+    bipartite: bool | None = None
+    """Whether a source and a target with the same id are different nodes."""
     weight: Column = None
     """Edge weights."""
     weighted: bool | None = None
@@ -82,6 +90,10 @@ class FlowReading(Reading):
     """Where an edge starts."""
     target: Column = None
     """Where an edge ends."""
+    form: Literal["edges", "lists", "matrix"] | None = None
+    """What the rows of FILE are: edges, lists of neighbours, or those of a matrix."""
+    bipartite: bool | None = None
+    """Whether a source and a target with the same id are different nodes."""
     value: Column = None
     """What flows."""
     count: Switch = None
@@ -116,6 +128,10 @@ class GraphReading(Reading):
     """Table of node features, with columns for the graph and the node."""
     graph: Column = None
     """Graph ids."""
+    edge_features: bool | None = None
+    """Use weights, and columns such as bond_type (default: if there are any)."""
+    form: Literal["edges"] | None = None
+    """Each row is an edge, even if no graph has two."""
     source: Column = None
     """Where an edge starts."""
     target: Column = None

@@ -6,11 +6,11 @@
 __all__ = ['read_nodes', 'read_rows', 'read_flows', 'read_tracks', 'read_graphs', 'hodge_tables', 'InputError']
 
 # %% ../../nbs/toolkit/io/index.ipynb #3e31726c
+from .errors import InputError
 from .flows import read_flows
 from .graphs import read_graphs
 from .hodge import hodge_tables
 from .nodes import read_nodes, read_rows
-from .errors import InputError
 from .tracks import read_tracks
 
 # %% ../../nbs/toolkit/io/index.ipynb #425d2fc4

@@ -18,10 +18,10 @@ def as_text(values: pd.Index | pd.Series) -> pd.Index:
     if values.dtype.kind in "iu":
         digits = np.fromiter(map(str, values.tolist()), object, len(values))
         return pd.Index(digits, object, copy=False)
-    text = [
-        str(int(v) if isinstance(v, float) and v.is_integer() else v).strip()
-        for v in values.tolist()
-    ]
+    cells = values.tolist()
+    if float in set(map(type, cells)):
+        cells = [int(v) if type(v) is float and v.is_integer() else v for v in cells]
+    text = list(map(str.strip, map(str, cells)))
     words = pd.Index(text, dtype=object)
     if "".join(text).isascii():
         return words

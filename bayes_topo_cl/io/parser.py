@@ -10,6 +10,7 @@ import glob
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -43,12 +44,22 @@ _SPELLINGS = {
     "DOUBLE": r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?",
     "TIMESTAMP": _ISO,
 }
-_FITS = {
-    "BIGINT": "try_cast({0} AS BIGINT)::VARCHAR IS NOT DISTINCT FROM {0}",
-    "DOUBLE": "{0} IS NULL OR try_cast({0} AS DOUBLE) IS NOT NULL",
-    "TIMESTAMP": "{0} IS NULL OR try_cast({0} AS TIMESTAMP) IS NOT NULL AND regexp_full_match({0}, '{1}')",
-    "VARCHAR": "true",
+_MISFITS = {
+    "BIGINT": "{0}::BIGINT::VARCHAR <> {0}",
+    "TIMESTAMP": "NOT regexp_full_match({0}, '{1}')",
 }
+
+
+def _cast(place: int, kind: str) -> str:
+    """SQL for a column in its type, which fails on a cell that does not fit."""
+    if kind not in _MISFITS:
+        return f"c{place}::{kind}"
+    return f"if({_MISFITS[kind].format(f'c{place}', _ISO)}, error('misfit'), c{place}::{kind})"
+
+
+def _fits(place: int, kind: str) -> str:
+    misfit = _MISFITS.get(kind, "{0}::" + kind + " IS NULL").format(f"c{place}", _ISO)
+    return f"bool_and(c{place} IS NULL OR coalesce(try(c{place}::{kind} IS NOT NULL AND NOT ({misfit})), false))"
 
 
 def plain_type(cells: Sequence[str]) -> str:
@@ -75,10 +86,7 @@ def _categorical(
 def _fetch(
     database: duckdb.DuckDBPyConnection, rows: str, types: list[str]
 ) -> pd.DataFrame:
-    casts = [
-        f"if({_FITS[kind].format(f'c{p}', _ISO)}, c{p}::{kind}, error('misfit')) AS t{p}"
-        for p, kind in enumerate(types)
-    ]
+    casts = [f"{_cast(place, kind)} AS t{place}" for place, kind in enumerate(types)]
     query = f"SELECT {', '.join(casts)} FROM {rows}"
     if "VARCHAR" not in types:
         return database.execute(query).df()
@@ -131,11 +139,8 @@ def parse(
         try:
             try:
                 cells = _fetch(database, rows, types)
-            except duckdb.InvalidInputException:
-                checks = [
-                    f"bool_and({_FITS[t].format(f'c{p}', _ISO)})"
-                    for p, t in enumerate(types)
-                ]
+            except duckdb.InvalidInputException, duckdb.ConversionException:
+                checks = starmap(_fits, enumerate(types))
                 (fits,) = database.execute(
                     f"SELECT {', '.join(checks)} FROM {rows}"
                 ).fetchall()

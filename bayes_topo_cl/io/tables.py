@@ -288,7 +288,12 @@ def _filler_rows(cells: pd.DataFrame, header: list[str] | None) -> np.ndarray:
 
 
 def _drop_totals(table: Table, known: Collection[str] | None, has_ends: bool) -> None:
-    name, *rest = as_text(table.cells.iloc[-1].dropna())
+    name, *rest = as_text(
+        pd.Series(
+            [column.iloc[-1] for _, column in table.cells.iloc[-1:, :20].items()],
+            dtype=object,
+        ).dropna()
+    ).tolist() or [""]
     if (
         len(table) < 2
         or name.casefold() not in ("total", "totals", "sum", "grand total")
@@ -302,7 +307,7 @@ def _drop_totals(table: Table, known: Collection[str] | None, has_ends: bool) ->
         or table.cells.iloc[:, :2].isin([name]).sum().sum() > 1 + (name in rest)
     ):
         return
-    filled = table.cells.columns[table.cells.iloc[-1].notna()]
+    filled = table.cells.columns[table.cells.iloc[-1:].notna().any()]
     sums = [v for n in filled[1:20] if np.isfinite((v := table.try_numbers(n)[0])[-1])]
     if sums and not any(np.isclose(np.nansum(v[:-1]), v[-1], 1e-2) for v in sums):
         raise InputError(

@@ -138,7 +138,7 @@ def _separator(
         return "\t"
     for mark in filter(used.__getitem__, used):
         if mark in body[-1] + body[len(body) // 2] and any(
-            map(is_header, _split(lines[:50], mark))
+            map(is_header, _split([line[:2000] for line in lines[:50]], mark))
         ):
             return mark
     spaced = sum(len(line.split()) > 1 for line in body)
@@ -325,6 +325,9 @@ class TextFile:
             in_doubt = kind == "DOUBLE" and (
                 self.separator == ";" or looks_grouped(column)
             )
+            kind = (
+                "DOUBLE" if kind == "BIGINT" and place >= 20 else kind
+            )  # quicker, and hardly an id
             types[place] = "VARCHAR" if in_doubt or place in as_text else kind
         cells = parse(
             str(self.path),
