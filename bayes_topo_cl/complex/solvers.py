@@ -128,7 +128,14 @@ def product(A: sp.sparray, x: np.ndarray, out: np.ndarray | None = None) -> np.n
 class LeastSquares:
     "Fits columns of flows by the columns of a sparse `A`, with a weight on each row."
 
-    def __init__(self, A: sp.sparray, weights: np.ndarray, singular: bool = False):
+    def __init__(
+        self,
+        A: sp.sparray,
+        weights: np.ndarray,
+        singular: bool = False,
+        tolerance: float = 1e-13,
+    ):
+        self.tolerance = tolerance
         self.A, self.weights, self.singular = sp.csr_array(A), weights, singular
         self.adjoint = sp.csr_array(self.A.T @ sp.diags_array(weights))
         self.diagonal = diagonal = (self.A.power(2).T @ weights)[:, None]
@@ -153,12 +160,12 @@ class LeastSquares:
     def solve(self, b: np.ndarray, scale: np.ndarray) -> np.ndarray:
         "Solve the normal equations, to a precision relative to each column's `scale`."
         if self.direct is None:
-            b, tolerance = np.ascontiguousarray(b), 1e-13 * scale
+            b, tolerance = np.ascontiguousarray(b), self.tolerance * scale
             return conjugate_gradients(self.multiply, self.precondition, b, tolerance)
         y = self.direct(b)
         for _ in range(3 if self.singular else 0):
             residual = b - self.multiply(y)
-            if (self._size(residual) <= 1e-13 * scale).all():
+            if (self._size(residual) <= self.tolerance * scale).all():
                 break
             y += self.direct(residual)
         return y
@@ -170,7 +177,7 @@ class LeastSquares:
             return np.asfortranarray(self.direct(b))
         scale = np.sqrt(self.weights @ x**2)
         y = self.solve(b, scale)
-        if not (self._size(b - self.multiply(y)) <= 1e-9 * scale).all():
+        if not (self._size(b - self.multiply(y)) <= 1e4 * self.tolerance * scale).all():
             raise np.linalg.LinAlgError(
                 "the Hodge solver did not converge; are the weights extreme?"
             )
