@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .flows.scl import SCL as SCL
     from .nodes.vgcl import VGCL as VGCL
     from .flows.dropout import spectral_dropout as spectral_dropout
+    from .answers.imputer import FlowImputer as FlowImputer
     from .complex.hodge import SimplicialComplex as SimplicialComplex
 
 # PyG 2.8.1 sets this off on import, through code that we never call. It goes when
@@ -32,6 +33,7 @@ _HOMES = {
     "PosteriorClassifier": "answers.classifier",
     "suggest_labels": "answers.labels",
     "info_nce": "core.infonce",
+    "FlowImputer": "answers.imputer",
     "SimplicialComplex": "complex.hodge",
     "spectral_dropout": "flows.dropout",
 }

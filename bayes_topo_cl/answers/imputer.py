@@ -122,7 +122,7 @@ class FlowImputer(TransformerMixin, BaseEstimator):
         self
         """
         self._index, self._ends = _network(self.edges, self.directed)
-        self._columns = getattr(flows, "columns", None)
+        self._columns: Any = getattr(flows, "columns", None)
         x = self._checked(flows)
         last = ~np.isnan(x[-1:]).all(axis=0)
         x = x[~np.isnan(x).all(axis=1)]
@@ -151,9 +151,7 @@ class FlowImputer(TransformerMixin, BaseEstimator):
         )
         rival = "the mean volume" if self.directed else "zero flow"
         self.prior_ = family.name
-        self.report_ = _report(
-            self._trial.scaled(self._unit), "measurements, edge by edge,", rival
-        )
+        self.report_ = _report(self._trial.scaled(self._unit), "measurements", rival)
 
         self._history: tuple[HistoryModel, Trial] | None = None
         local = family.within(part)
@@ -244,11 +242,11 @@ class FlowImputer(TransformerMixin, BaseEstimator):
         return place_sensors(self._model.prior, self._measured, n)
 
     def _checked(self, flows: Any) -> np.ndarray:
-        if self._columns is not None and hasattr(flows, "columns"):
-            if not flows.columns.equals(self._columns):
-                raise ValueError(
-                    "the columns differ from those of the fit: put them in its order"
-                )
+        columns = getattr(flows, "columns", self._columns)
+        if self._columns is not None and not columns.equals(self._columns):
+            raise ValueError(
+                "the columns differ from those of the fit: put them in its order"
+            )
         x = flow_rows(flows, len(self._ends))
         if len(bad := np.argwhere(np.isinf(x) | (self.directed & (x < 0)))):
             flow, edge = bad[0]
@@ -262,8 +260,8 @@ class FlowImputer(TransformerMixin, BaseEstimator):
     def _predict(self, flows: Any, coverage: float | None) -> np.ndarray:
         "Filled flows, and the half-width of their intervals if `coverage` is given."
         check_is_fitted(self)
-        given = self._checked(flows)
-        x, margin = given / self._unit, np.zeros(given.shape)
+        raw = self._checked(flows)
+        x, margin = raw / self._unit, np.zeros(raw.shape)
         stages: list[tuple[HistoryModel | NetworkModel, Trial]] = [
             (self._model, self._trial)
         ]
@@ -273,6 +271,6 @@ class FlowImputer(TransformerMixin, BaseEstimator):
             x[new] = mean[new]
             margin[new] = sd[new] * multiplier(trial.scores, coverage or 0.9)
         result = np.stack(
-            [np.where(np.isnan(given), x * self._unit, given), margin * self._unit]
+            [np.where(np.isnan(raw), x * self._unit, raw), margin * self._unit]
         )
         return result[:, 0] if np.ndim(flows) == 1 else result

@@ -6,7 +6,7 @@
 __all__ = ['KINDS', 'MAX_DENSE', 'HodgeParts', 'Decomposition', 'SimplicialComplex']
 
 # %% ../../nbs/estimators/simplicial_complex.ipynb #ed6ccda1
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -77,12 +77,13 @@ def _checked_weights(sc: SimplicialComplex, weights: ArrayLike | None) -> np.nda
     return w / (w.max(initial=0) or 1)
 
 
-def _by_mask(masks: np.ndarray) -> Iterator[tuple[np.ndarray, list[int]]]:
-    "Each distinct mask, with the numbers of the flows that have it."
-    groups: dict[bytes, list[int]] = {}
-    for number, mask in enumerate(masks):
-        groups.setdefault(mask.tobytes(), []).append(number)
-    return ((masks[numbers[0]], numbers) for numbers in groups.values())
+def _completed(
+    sc: SimplicialComplex, x: np.ndarray, measured: np.ndarray
+) -> np.ndarray:
+    # scikit-learn takes a second to import, and only flows with gaps need it.
+    from bayes_topo_cl.answers.imputer import FlowImputer
+
+    return FlowImputer(sc).fit_transform(np.where(measured, x, np.nan))
 
 
 def _check_count(name: str, count: int | None) -> None:
@@ -374,8 +375,8 @@ class SimplicialComplex:
             The parts are orthogonal under these weights. An edge of weight zero has
             no say in the fit, and its parts add up to a prediction without curl.
         observed : Boolean array of shape (n_edges,) or (n_flows, n_edges), optional
-            False where nothing was measured. Those values are ignored, even if NaN,
-            and the parts add up to a prediction.
+            False where nothing was measured. Those values are ignored, even if NaN.
+            A `FlowImputer` fitted on all the given flows fills them in first.
 
         Returns
         -------
@@ -390,17 +391,10 @@ class SimplicialComplex:
         (array([1., 2., 1.]), array([ 2., -2.,  2.]))
         """
         x, w = self.check_flows(flows, observed), _checked_weights(self, weights)
-        if observed is None or np.ndim(observed) == 1:
-            parts = self._weighted(
-                w if observed is None else w * np.asarray(observed)
-            ).split(x)
-        else:
-            sizes = [self.n_edges] * 3 + [self.n_nodes]
-            parts = tuple(np.empty((len(x), size)) for size in sizes)
-            for mask, rows in _by_mask(np.asarray(observed)):
-                found = self._weighted(w * mask).split(x[rows])
-                for part, own in zip(parts, found, strict=True):
-                    part[rows] = own
+        measured = (w > 0) & np.asarray(True if observed is None else observed)
+        if measured.any() and (measured != (w > 0)).any():
+            x = _completed(self, x, measured)
+        parts = self._weighted(w).split(x)
         return Decomposition(*(p[0] if np.ndim(flows) == 1 else p for p in parts))
 
     def _weighted(self, weights: np.ndarray) -> Subspaces | PartialSubspaces:

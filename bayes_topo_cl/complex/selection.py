@@ -190,7 +190,7 @@ def try_history(
     "Weights, a scale for the factors, and their trial; None if history does not help."
     whole = summarise_history(family, flows, network.positive)
     weights = learn_weights(whole.prior, spaced(flows - whole.centre, 4)).weights
-    scales, rng = (0.0, 1.0, 2.0, 4.0), np.random.default_rng(0)
+    scales, rng = (0.0, 1.0, 2.0, 4.0, 16.0), np.random.default_rng(0)
     parts: list[list[np.ndarray]] = [[] for _ in range(len(scales) + 1)]
     for block in np.array_split(np.arange(len(flows)), min(4, len(flows))):
         past = summarise_history(
