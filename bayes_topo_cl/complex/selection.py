@@ -166,30 +166,40 @@ class HistoryModel:
         return result.clip(0) if self.positive else result
 
 
+def _spread(deviations: np.ndarray) -> np.ndarray:
+    "Standard deviations, kept positive by one imagined measurement of the median."
+    squares = np.nansum(deviations**2, axis=0)
+    freedom = ((~np.isnan(deviations)).sum(axis=0) - 1).clip(0)
+    varied = (squares / freedom.clip(1))[squares > 1e-20]
+    return np.sqrt(
+        (squares + (np.median(varied) if len(varied) else 1)) / (freedom + 1)
+    )
+
+
 def summarise_history(
     family: Family, flows: np.ndarray, positive: bool, weights: np.ndarray | None = None
 ) -> HistoryModel:
-    "Means, sizes and principal components of `flows`. The weights are not learned."
-    centre, counts = column_means(flows), (~np.isnan(flows)).sum(axis=0)
-    deviations = np.nan_to_num(flows - centre)
-    squares, freedom = np.square(deviations).sum(axis=0), (counts - 1).clip(0)
-    # One imagined measurement of the median variance keeps every size positive.
-    varied = (squares / freedom.clip(1))[squares > 0]
-    sizes = np.sqrt(
-        (squares + (np.median(varied) if len(varied) else 1)) / (freedom + 1)
+    "The model of a history. Without `weights`, they are learned from it."
+    centre = column_means(flows)
+    deviations = spaced(flows, 512) - centre
+    known, n = np.nan_to_num(deviations), len(deviations)
+    standard = known / _spread(deviations)
+    variances, axes = np.linalg.eigh(standard @ standard.T / n)
+    strong = axes[:, variances > (1 + np.sqrt(np.isfinite(centre).sum() / n)) ** 2]
+    rest = deviations - strong @ (strong.T @ known)
+    prior = family.prior(_spread(rest), False, weights)
+    if weights is None:
+        prior = learn_weights(prior, spaced(rest, 4))
+    return HistoryModel(
+        prior, centre, known.T @ axes[:, -MAX_FACTORS:] / np.sqrt(n), positive
     )
-    some = spaced(deviations, 512)
-    axes = np.linalg.eigh(some / sizes @ (some / sizes).T)[1][:, -MAX_FACTORS:]
-    factors = some.T @ axes / np.sqrt(len(some))
-    return HistoryModel(family.prior(sizes, False, weights), centre, factors, positive)
 
 
 def try_history(
     family: Family, flows: np.ndarray, network: NetworkModel
 ) -> tuple[np.ndarray, float, Trial] | None:
     "Weights, a scale for the factors, and their trial; None if history does not help."
-    whole = summarise_history(family, flows, network.positive)
-    weights = learn_weights(whole.prior, spaced(flows - whole.centre, 4)).weights
+    weights = summarise_history(family, flows, network.positive).prior.weights
     scales, rng = (0.0, 1.0, 2.0, 4.0, 16.0), np.random.default_rng(0)
     parts: list[list[np.ndarray]] = [[] for _ in range(len(scales) + 1)]
     for block in np.array_split(np.arange(len(flows)), min(4, len(flows))):

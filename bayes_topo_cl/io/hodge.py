@@ -102,8 +102,8 @@ class HodgeTables:
         source, target, flow, gradient, curl, harmonic, gross: a row for each linked
         pair. `flow` is net, and `gross` adds the two directions.
     nodes : DataFrame
-        id, potential, net_inflow, component, links, inflow, outflow, and name if the
-        file has names: the highest potential first. `inflow` and `outflow` are gross.
+        id, potential, net_inflow, component, links, inflow, outflow: the highest
+        potential first. `inflow` and `outflow` are gross.
     circulations : DataFrame
         first, second, third, circulation, goes_round: a row for each triangle, the
         largest curl first. `circulation` is the curl, the sum of the three net flows
@@ -112,6 +112,8 @@ class HodgeTables:
     loops : DataFrame
         loop, amount, links, nodes: up to 100 whole loops, the largest first. No flow
         is counted in two of them.
+    routes : list of lists
+        Each loop as positions in the flows' nodes, ending where it began.
     imputation : Imputation or None
         If volumes were blank. The other tables then describe the filled flows.
     """
@@ -120,6 +122,7 @@ class HodgeTables:
     nodes: pd.DataFrame
     circulations: pd.DataFrame
     loops: pd.DataFrame
+    routes: list[list[int]]
     imputation: Imputation | None = None
 
     @property
@@ -187,24 +190,17 @@ def _triangle_table(flows: FlowItems, total: np.ndarray) -> pd.DataFrame:
     )
 
 
-def _loop_table(flows: FlowItems, total: np.ndarray) -> pd.DataFrame:
-    names = (
-        flows.nodes
-        if flows.node_names is None
-        else flows.node_names.where(flows.node_names.notna(), flows.nodes)
-    )
+def _loops(flows: FlowItems, total: np.ndarray) -> tuple[pd.DataFrame, list[list[int]]]:
+    loops = list(islice(find_loops(flows.edges, total), MAX_LOOPS))
+    routes = [np.r_[loop.nodes, loop.nodes[0]].tolist() for loop in loops]
+    names = flows.nodes
+    if flows.node_names is not None:
+        names = flows.node_names.where(flows.node_names.notna(), names)
     rows = [
-        (
-            number,
-            loop.amount,
-            len(loop.nodes),
-            " → ".join(map(str, names[[*loop.nodes, loop.nodes[0]]])),
-        )
-        for number, loop in enumerate(
-            islice(find_loops(flows.edges, total), MAX_LOOPS), 1
-        )
+        (number, loop.amount, len(loop.nodes), " → ".join(map(str, names[route])))
+        for number, (loop, route) in enumerate(zip(loops, routes, strict=True), 1)
     ]
-    return pd.DataFrame(rows, columns=["loop", "amount", "links", "nodes"])
+    return pd.DataFrame(rows, columns=["loop", "amount", "links", "nodes"]), routes
 
 
 def hodge_tables(flows: FlowItems) -> HodgeTables:
@@ -248,15 +244,9 @@ def hodge_tables(flows: FlowItems) -> HodgeTables:
             "outflow": np.bincount(ends, both.ravel(), n),
         }
     )
-    if flows.node_names is not None:
-        nodes["name"] = flows.node_names
     nodes = nodes.sort_values(
         "potential", ascending=False, kind="stable", ignore_index=True
     )
     return HodgeTables(
-        edges,
-        nodes,
-        _triangle_table(flows, total),
-        _loop_table(flows, total),
-        imputation,
+        edges, nodes, _triangle_table(flows, total), *_loops(flows, total), imputation
     )
