@@ -99,11 +99,15 @@ class HodgeTables:
     Attributes
     ----------
     edges : DataFrame
-        source, target, flow, gradient, curl, harmonic, gross: a row for each linked
-        pair. `flow` is net, and `gross` adds the two directions.
+        source, target, flow, gradient, curl, harmonic: each linked pair's net flow.
     nodes : DataFrame
-        id, potential, net_inflow, component, links, inflow, outflow: the highest
-        potential first. `inflow` and `outflow` are gross.
+        id, potential, net_inflow, component, links: the highest potential first.
+    volumes : DataFrame
+        source, target, net, gross: the rows of `edges`, with the two directions
+        subtracted and added.
+    balances : DataFrame
+        id, net_inflow, inflow, outflow: the largest source first and the largest sink
+        last. `inflow` and `outflow` are gross.
     circulations : DataFrame
         first, second, third, circulation, goes_round: a row for each triangle, the
         largest curl first. `circulation` is the curl, the sum of the three net flows
@@ -120,6 +124,8 @@ class HodgeTables:
 
     edges: pd.DataFrame
     nodes: pd.DataFrame
+    volumes: pd.DataFrame
+    balances: pd.DataFrame
     circulations: pd.DataFrame
     loops: pd.DataFrame
     routes: list[list[int]]
@@ -133,23 +139,19 @@ class HodgeTables:
 
     @property
     def sources(self) -> pd.DataFrame:
-        """The `nodes` that send more than they receive, the largest excess first."""
-        return self.nodes.query("net_inflow < 0").sort_values(
-            "net_inflow", ignore_index=True, kind="stable"
-        )
+        """The `balances` of nodes that send more than they receive, the largest first."""
+        return self.balances.query("net_inflow < 0")
 
     @property
     def sinks(self) -> pd.DataFrame:
-        """The `nodes` that receive more than they send, the largest excess first."""
-        return self.nodes.query("net_inflow > 0").sort_values(
-            "net_inflow", ascending=False, ignore_index=True, kind="stable"
-        )
+        """The `balances` of nodes that receive more than they send, the largest first."""
+        return self.balances.query("net_inflow > 0")[::-1].reset_index(drop=True)
 
     @property
     def netted_share(self) -> float:
         """The share of the gross volume that cancels against the other direction."""
-        gross = self.edges["gross"].sum()
-        return float(1 - self.edges["flow"].abs().sum() / gross) if gross else 0.0
+        gross = self.volumes["gross"].sum()
+        return float(1 - self.volumes["net"].abs().sum() / gross) if gross else 0.0
 
 # %% ../../nbs/toolkit/io/hodge_tables.ipynb #d6d32a5f
 def _without_rounding(values: np.ndarray, total: np.ndarray) -> np.ndarray:
@@ -231,7 +233,8 @@ def hodge_tables(flows: FlowItems) -> HodgeTables:
         k: _without_rounding(getattr(parts, k), total)
         for k in ("gradient", "curl", "harmonic")
     }
-    edges = _pairs(flows, flows.edges, flow=total, **split, gross=along + against)
+    edges = _pairs(flows, flows.edges, flow=total, **split)
+    volumes = _pairs(flows, flows.edges, net=total, gross=along + against)
     ends, n = flows.edges.T.ravel(), len(flows.nodes)
     nodes = pd.DataFrame(
         {
@@ -240,13 +243,20 @@ def hodge_tables(flows: FlowItems) -> HodgeTables:
             "net_inflow": _without_rounding(network.B1 @ total, total),
             "component": connected_components(network.laplacian(0))[1],
             "links": np.bincount(ends, minlength=n),
-            "inflow": np.bincount(ends, both[::-1].ravel(), n),
-            "outflow": np.bincount(ends, both.ravel(), n),
         }
     )
-    nodes = nodes.sort_values(
-        "potential", ascending=False, kind="stable", ignore_index=True
+    balances = nodes[["id", "net_inflow"]].assign(
+        inflow=np.bincount(ends, both[::-1].ravel(), n),
+        outflow=np.bincount(ends, both.ravel(), n),
     )
     return HodgeTables(
-        edges, nodes, _triangle_table(flows, total), *_loops(flows, total), imputation
+        edges,
+        nodes.sort_values(
+            "potential", ascending=False, kind="stable", ignore_index=True
+        ),
+        volumes,
+        balances.sort_values("net_inflow", kind="stable", ignore_index=True),
+        _triangle_table(flows, total),
+        *_loops(flows, total),
+        imputation,
     )
