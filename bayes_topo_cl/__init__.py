@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from .graphs.dgcl import DGCL as DGCL
     from .answers.labels import suggest_labels as suggest_labels
     from .flows.scl import SCL as SCL
+    from .report.explore import explore as explore
     from .nodes.vgcl import VGCL as VGCL
     from .flows.dropout import spectral_dropout as spectral_dropout
+    from .answers.imputer import FlowImputer as FlowImputer
     from .complex.hodge import SimplicialComplex as SimplicialComplex
 
 # PyG 2.8.1 sets this off on import, through code that we never call. It goes when
@@ -28,10 +30,12 @@ _HOMES = {
     "VGCL": "nodes.vgcl",
     "SCL": "flows.scl",
     "DGCL": "graphs.dgcl",
+    "explore": "report.explore",
     "load": "core.learner",
     "PosteriorClassifier": "answers.classifier",
     "suggest_labels": "answers.labels",
     "info_nce": "core.infonce",
+    "FlowImputer": "answers.imputer",
     "SimplicialComplex": "complex.hodge",
     "spectral_dropout": "flows.dropout",
 }
