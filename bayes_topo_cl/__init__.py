@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from . import baselines as baselines, datasets as datasets, io as io
     from . import evaluation as evaluation, plots as plots
     from .core.infonce import info_nce as info_nce
-    from .core.learner import load as load
+    from .core.embedding import Embedding as Embedding
+    from .core.posterior import Prior as Prior
+    from .core.saving import load as load
     from .answers.classifier import PosteriorClassifier as PosteriorClassifier
     from .graphs.dgcl import DGCL as DGCL
     from .answers.labels import suggest_labels as suggest_labels
@@ -30,8 +32,10 @@ _HOMES = {
     "VGCL": "nodes.vgcl",
     "SCL": "flows.scl",
     "DGCL": "graphs.dgcl",
+    "Embedding": "core.embedding",
+    "Prior": "core.posterior",
+    "load": "core.saving",
     "explore": "report.explore",
-    "load": "core.learner",
     "PosteriorClassifier": "answers.classifier",
     "suggest_labels": "answers.labels",
     "info_nce": "core.infonce",

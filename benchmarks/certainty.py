@@ -28,7 +28,7 @@ from bayes_topo_cl.evaluation import (
     node_split,
 )
 from bayes_topo_cl.uncertainty.conformal import Calibration, reliability
-from bayes_topo_cl.uncertainty.scores import SCORES, measure_disagreement, retention
+from bayes_topo_cl.uncertainty.scores import retention
 
 Row = dict[str, Any]
 CITATIONS = ("Cora", "CiteSeer", "PubMed")
@@ -80,19 +80,6 @@ def outcomes(name: str, z: np.ndarray, y: np.ndarray, seed: int) -> list[np.ndar
     return [np.concatenate(parts) for parts in zip(*pairs, strict=True)]
 
 
-def thesis_scores(model: Any, data: Any, n_samples: int) -> dict[str, np.ndarray]:
-    """What `certainty` gives for each of the thesis's methods, from one set of draws."""
-
-    def scores(batch: Any, generator: torch.Generator) -> torch.Tensor:
-        found = measure_disagreement(
-            model.posterior_, batch, model.bank_, n_samples, generator
-        )
-        return torch.stack([score(found).double() for score in SCORES.values()], 1)
-
-    table = model._each_batch(model._items(data), "certainty", scores)
-    return dict(zip(SCORES, table.numpy().T, strict=True))
-
-
 def named_clusters(z: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The margin of a juror that is told the commonest true class in each of 16 clusters."""
     clusters = KMeans(16, n_init=1, random_state=0).fit(z[:4096]).predict(z)
@@ -106,7 +93,7 @@ def rank(name: str, seed: int, recipe: str) -> Row:
     z = model.transform(data)
     test, right = outcomes(name, z, y, seed)
     jury, seconds = timed(lambda: model.certainty(data))
-    scores = {"jury": jury} | thesis_scores(model, data, 50)
+    scores = {"jury": jury} | model.embed(data).disagreement(50)
     scores["named clusters"] = named_clusters(normalize(z), y)
     curves = {method: retention(s[test], right) for method, s in scores.items()}
     consulted = np.random.default_rng(100).permutation(len(y))[: min(len(y) // 2, 4000)]
@@ -271,7 +258,9 @@ def injected_faults(name: str, seed: int) -> Row:
     model = btcl.SCL(sc, random_state=seed).fit(seen)
 
     def of_embedding(x: np.ndarray) -> np.ndarray:
-        return model.memory_.novelty(torch.from_numpy(model.transform(x))).numpy()
+        return model.fitted_.summary.novelty.novelty(
+            torch.from_numpy(model.transform(x))
+        ).numpy()
 
     found = {}
     for kind, score in {"both": model.novelty, "embedding": of_embedding}.items():

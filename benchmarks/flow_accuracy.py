@@ -6,10 +6,8 @@ A seed draws the map, the flows, the model and the splits. Recipes were chosen o
 other maps and splits than these.
 """
 
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache, partial
-from unittest.mock import patch
 
 import harness
 import numpy as np
@@ -87,9 +85,8 @@ def run(task, method, seed, embed, which=slice(None)):
     harness.record("flow_accuracy", case, measure)
 
 
-def scl(data, seed, context=nullcontext, **options):
-    with context():
-        return btcl.SCL(random_state=seed, **options).fit_transform(data)
+def scl(data, seed, learner=btcl.SCL, **options):
+    return learner(random_state=seed, **options).fit_transform(data)
 
 
 def reoriented(data, seed):
@@ -101,7 +98,7 @@ def reoriented(data, seed):
 
 def descriptor_alone(data, seed):
     model = btcl.SCL(epochs=0, random_state=seed).fit(data)
-    return normalize(model._prepare(data).values)
+    return normalize(model.embed(data).items.values)
 
 
 def untrained_baseline(data, seed, method, filled=False, **options):
@@ -114,7 +111,9 @@ def untrained_baseline(data, seed, method, filled=False, **options):
 
 def metric_alone(data, seed):
     model = btcl.SCL(epochs=0, random_state=seed).fit(data)
-    values = (model._prepare(data).values @ model.network_.metric).numpy()
+    values = (
+        model.embed(data).items.values @ model.network_.views.second.metric
+    ).numpy()
     return values / values.var(axis=0).sum() ** 0.5
 
 
@@ -162,19 +161,32 @@ def default():
         )
 
 
-def ablation():
-    weigh, edge_references = defaults.weigh, defaults._edge_references
-    metric = partial(defaults.neighbour_metric, rounds=0)
+class PlainNeighbours(btcl.SCL):
+    def make_network(self, adapter, width_of):
+        network = super().make_network(adapter, width_of)
+        network.views.second.rounds = 0
+        return network
 
-    def patched(module, name, value):
-        return partial(scl, context=lambda: patch.object(module, name, value))
+
+def swapped(**steps):
+    """The default, with some steps of its descriptor replaced."""
+
+    class Swapped(btcl.SCL):
+        def make_descriptor(self, sc, flows, kept):
+            return defaults.Descriptor.fit(sc, flows, kept, self.n_references, **steps)
+
+    return partial(scl, learner=Swapped)
+
+
+def ablation():
+    weigh = defaults.weigh
 
     def weigh_without(prefix):
         def kept(blocks, *rest):
             some = {n: b for n, b in blocks.items() if not n.startswith(prefix)}
             return dict.fromkeys(blocks, 0.0) | weigh(some, *rest)
 
-        return patched(defaults, "weigh", kept)
+        return swapped(weigh=kept)
 
     def by_own_evidence(blocks, surrogates, bonus):
         """Under another name, the gradient's block is weighed like any other."""
@@ -184,42 +196,38 @@ def ablation():
         )
         return dict(zip(blocks, weigh(*renamed, bonus).values(), strict=True))
 
-    def no_bonus(*arguments):
-        return edge_references(*arguments)[0], 1.0
-
     routes, eddies, sources = HARDER
     removals = {
         "point weights": (partial(scl, posterior="point"), HARDER),
-        "no evidence weights": (patched(defaults, "looseness", lambda _: 1.0), HARDER),
+        "no evidence weights": (
+            swapped(weigh=lambda blocks, _, bonus: weigh(blocks, blocks, bonus)),
+            HARDER,
+        ),
         "no harmonic bonus": (
-            patched(defaults, "_edge_references", no_bonus),
+            swapped(weigh=lambda blocks, surrogates, _: weigh(blocks, surrogates, 1.0)),
             ["drifters", routes],
         ),
         "no floor for end points": (
-            patched(defaults, "weigh", by_own_evidence),
+            swapped(weigh=by_own_evidence),
             [routes, "destinations"],
         ),
         "no references": (partial(scl, n_references=0), ["drifters", routes]),
         "no pooled blocks": (weigh_without("what"), [eddies, sources]),
         "no whole-flow block": (weigh_without("where flow"), ["patterns"]),
         "no shrinkage": (
-            patched(defaults, "references", descriptors.leading_directions),
+            swapped(references=descriptors.leading_directions),
             ["patterns", routes],
         ),
         "one scale": (
-            patched(defaults, "count_scales", lambda _: 1),
+            swapped(n_scales=1),
             [eddies, sources],
-        ),
-        "no coherent signs": (
-            patched(descriptors, "coherent_signs", lambda sc: np.ones(sc.n_triangles)),
-            [eddies],
         ),
         "gaps read as zeros": (
             lambda data, seed: scl(replace(data, observed=None), seed),
             [routes, "eddies with gaps"],
         ),
         "no neighbour metric": (
-            patched(defaults, "neighbour_metric", metric),
+            partial(scl, learner=PlainNeighbours),
             [routes, sources],
         ),
         "walks of one step": (partial(scl, walk_length=1), [routes, sources]),

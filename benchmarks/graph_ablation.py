@@ -7,21 +7,19 @@ runs served to choose the recipe, so their seeds are not those of the reported r
 """
 
 import sys
-from contextlib import nullcontext
 from functools import partial
-from unittest.mock import patch
 
 import harness
 import numpy as np
+import torch
 from graph_accuracy import collection
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.svm import SVC
 
 import bayes_topo_cl as btcl
-from bayes_topo_cl.graphs import features as census
-from bayes_topo_cl.graphs.batches import CountMatrix
 from bayes_topo_cl.graphs.default import SHARES, GraphFeatures
+from bayes_topo_cl.graphs.features import Columns, WLCounts
 from bayes_topo_cl.graphs.views import VIEWS
 
 SEEDS = (100, 101, 102)
@@ -35,9 +33,36 @@ DATASETS = (
 )
 
 
-def no_edge_colours(graphs, n_triangles, count=census.edge_pattern_counts):
-    found, colours = count(graphs, n_triangles)
-    return CountMatrix(*(part[:0] for part in found[:3]), found.shape), colours
+class NoEdgeColours(WLCounts):
+    def counts(self, graphs):
+        return super().counts(graphs)[:1]
+
+
+class NoVocabulary(WLCounts):
+    def fit(self, graphs):
+        pass
+
+
+class Unbalanced(GraphFeatures):
+    def balance(self):
+        pass
+
+
+def swapped(features=GraphFeatures, patterns=WLCounts):
+    """The default learner, with another encoder or another part in it."""
+
+    class Swapped(btcl.DGCL):
+        def make_network(self, adapter, width_of):
+            columns = [Columns(*each) for each in adapter.columns]
+            with torch.random.fork_rng():
+                encoder = features(*columns)
+            width = encoder.parts["patterns"].width
+            encoder.parts["patterns"] = patterns(width, self.n_layers, *columns)
+            network = super().make_network(adapter, width_of)
+            network.encoder, network.head = encoder, encoder.from_axes
+            return network
+
+    return Swapped
 
 
 PARAMETERS = {
@@ -48,19 +73,18 @@ PARAMETERS = {
     "the paper's views": {"views": VIEWS, "view_rate": 0.2},
     "64 components": {"n_components": 64},
 }
-PATCHES = {
-    "no edge colours": patch.object(census, "edge_pattern_counts", no_edge_colours),
-    "no vocabulary": patch.object(census.WLCounts, "fit", lambda self, graphs: None),
-    "no balancing": patch.object(GraphFeatures, "balance", lambda self: None),
+PARTS = {
+    "no edge colours": swapped(patterns=NoEdgeColours),
+    "no vocabulary": swapped(patterns=NoVocabulary),
+    "no balancing": swapped(features=Unbalanced),
 }
 
 
 def accuracy(name, variant, seed):
     graphs = collection(name, seed)
     y = [int(graph.y) for graph in graphs]
-    model = btcl.DGCL(random_state=seed, **PARAMETERS.get(variant, {}))
-    with PATCHES.get(variant, nullcontext()):
-        z = model.fit_transform(graphs)
+    learner = PARTS.get(variant, btcl.DGCL)
+    z = learner(random_state=seed, **PARAMETERS.get(variant, {})).fit_transform(graphs)
     kernel = rbf_kernel(z, gamma=1 / (z.shape[1] * z.var())).astype(float)
     folds = StratifiedKFold(5, shuffle=True, random_state=seed)
     scores = cross_val_score(SVC(C=3, kernel="precomputed"), kernel, y, cv=folds)
@@ -69,7 +93,7 @@ def accuracy(name, variant, seed):
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or DATASETS:
-        for variant in (*PARAMETERS, *PATCHES):
+        for variant in (*PARAMETERS, *PARTS):
             if variant == "no measurements" and name != "smooth-signal":
                 continue
             for seed in SEEDS:

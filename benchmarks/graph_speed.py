@@ -18,7 +18,7 @@ from torch_geometric.nn import GINConv, global_add_pool
 
 import bayes_topo_cl as btcl
 from bayes_topo_cl.baselines.graphs import weisfeiler_lehman
-from bayes_topo_cl.graphs.adapter import learn_collection
+from bayes_topo_cl.graphs.collections import learn_collection
 from bayes_topo_cl.graphs.views import random_view
 
 RATE, BATCH, HIDDEN, FACTORS, TEMPERATURE = 0.2, 128, 128, 4, 0.2

@@ -53,7 +53,7 @@ def encoder(learner, kind, published):
             settings | {"complex": read.complex},
         )
     model = make(**settings).fit(data)
-    items, network = model._items(data), model.network_.train()
+    items, network = model.embed(data).items, model.network_.train()
     return lambda: network.embed(items).sum().backward()
 
 

@@ -83,7 +83,7 @@ def default(name: str, seed: int, changes: dict, removed: slice = slice(0)) -> d
 
 def fixed(name: str, seed: int, buffer: str, value: Any) -> dict:
     model = btcl.VGCL(random_state=seed).fit(graph(name))
-    model.network_.get_buffer(buffer).copy_(torch.tensor(value))
+    model.network_.encoder.get_buffer(buffer).copy_(torch.tensor(value))
     return accuracies(evaluate(name, model.transform(graph(name)), seed))
 
 

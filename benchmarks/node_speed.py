@@ -22,7 +22,7 @@ def time_one(name: str, work: str) -> float:
     else:
         negatives = None if work == "exact step" else 256
         model = btcl.VGCL.published(posterior="point", negatives=negatives, epochs=0)
-        items = model.fit(data)._items(data)
+        items = model.fit_embed(data).items
         training = Trainer(model.posterior_.train(), Schedule(1), torch.Generator())
 
         def step() -> None:

@@ -24,7 +24,7 @@ from wide_inputs import INPUTS, SIZES
 import bayes_topo_cl as btcl
 from bayes_topo_cl import io
 from bayes_topo_cl.cli import sections
-from bayes_topo_cl.graphs.adapter import learn_collection
+from bayes_topo_cl.graphs.collections import learn_collection
 from bayes_topo_cl.graphs.views import random_view
 from bayes_topo_cl.io.outputs import write_csv
 from bayes_topo_cl.io.report import picture, render
@@ -142,7 +142,9 @@ def nodes(sheet, edges, x, y):
     # The baselines need dense features, and a loss whose memory is quadratic.
     plain = paths[1] and Data(torch.from_numpy(x), data.edge_index)
     published = btcl.VGCL.published(epochs=0, posterior="point").fit(data)
-    views = partial(published.network_.views, published._items(data), torch.Generator())
+    views = partial(
+        published.network_.views, published.embed(data).items, torch.Generator()
+    )
     sheet.time("views", views, plain and partial(usual.node_views, plain))
     model = btcl.VGCL(random_state=0)
     epochs = partial(usual.node_epochs, plain) if plain and len(y) < 10_000 else None

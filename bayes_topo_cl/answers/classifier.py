@@ -6,18 +6,18 @@
 __all__ = ['PosteriorClassifier']
 
 # %% ../../nbs/estimators/classifier.ipynb #3cca4992
-import copy
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, check_scalar
 from torch import Tensor
 
-from .labels import Labels, fitted_learner, suggested_rows
+from .base import Answer, fitted_learner
+from .labels import Labels, suggested_rows
 from ..uncertainty.conformal import Calibration, prediction_sets
 from bayes_topo_cl.uncertainty.probe import (
     KernelRidgeProbe,
@@ -27,14 +27,41 @@ from bayes_topo_cl.uncertainty.probe import (
 )
 
 # %% ../../nbs/estimators/classifier.ipynb #660fdeed
-class _Probabilities(ClassifierMixin, BaseEstimator):
+# Identical items must pass a threshold that one of them set, despite rounding.
+_SLACK = 1 - 1e-5
+
+
+class PosteriorClassifier(ClassifierMixin, Answer):
+    """A calibrated classifier on the posterior embeddings of a fitted learner.
+
+    Every method takes `data` and `**context` as the learner's `transform` does.
+
+    Parameters
+    ----------
+    model : a fitted VGCL, SCL or DGCL
+        It is never refitted or changed.
+    n_samples : int
+        Draws of the weights to average, in mirrored pairs. 0 uses the mean weights.
+    holdout : bool
+        Keep half of the calibration labels out of training, and calibrate on those
+        alone, which makes the coverage a theorem.
+
+    Attributes
+    ----------
+    classes_ : array of shape (k,)
+    n_calibration_ : int
+        How many labels calibrate `predict_set` and `abstain`.
+
+    Examples
+    --------
+    >>> classifier = btcl.PosteriorClassifier(model).fit(graph, y)
+    >>> possible = classifier.predict_set(graph, coverage=0.9)
+    """
+
     def __init__(
         self, model: Any, *, n_samples: int = 4, holdout: bool = False
     ) -> None:
         self.model, self.n_samples, self.holdout = model, n_samples, holdout
-
-    def __sklearn_clone__(self) -> Self:
-        return type(self)(**self.get_params(deep=False))
 
     def fit(
         self,
@@ -44,17 +71,23 @@ class _Probabilities(ClassifierMixin, BaseEstimator):
         suggested: ArrayLike | None = None,
         **context: Any,
     ) -> Self:
-        """Learn from the labelled items of `data`; `y` is -1 for the others."""
+        """Learn from the labelled items of `data`.
+
+        Parameters
+        ----------
+        y : array of shape (n,)
+            Numbers or strings, with -1, None or NaN where there is no label.
+        suggested : mask, row numbers or None
+            Exactly the labels that were not drawn at random. None is all that
+            `suggest_labels` could have picked; with `[]`, every label calibrates.
+        """
         check_scalar(self.n_samples, "n_samples", Integral, min_val=0)
-        # A shallow copy keeps today's weights, even if the learner is later refitted.
-        model, labels = copy.copy(fitted_learner(self.model)), Labels.read(y)
+        model, labels = fitted_learner(self.model), Labels.read(y)
         classes, codes = labels.encode()
-        labels.check_length(len(items := model._items(data, **context)))
-        draws = torch.cat(
-            list(model._sphere_draws(items, self.n_samples, labels.rows)), 1
-        )
+        labels.check_length(len(e := model.embed(data, **context)))
+        draws = torch.cat(list(e.on_sphere(self.n_samples, labels.rows)), 1)
         x = torch.nn.functional.normalize(draws.mean(0))
-        calibrates = torch.from_numpy(~suggested_rows(model, labels, items, suggested))
+        calibrates = torch.from_numpy(~suggested_rows(model, labels, e, suggested))
 
         order = torch.randperm(len(x), generator=torch.Generator().manual_seed(0))
         held = order[calibrates[order]][1::2] if self.holdout else order[:0]
@@ -72,6 +105,7 @@ class _Probabilities(ClassifierMixin, BaseEstimator):
 
         self.model_, self.classes_, self._n_draws = model, classes, self.n_samples
         self.probe_, self.sharpness_, self.n_calibration_ = probe, sharpness, len(truth)
+        truth = truth.where(codes.bincount()[truth] > 1, -1)
         self.calibration_ = Calibration(
             average_probabilities(scores, sharpness).numpy(), truth.numpy()
         )
@@ -80,20 +114,12 @@ class _Probabilities(ClassifierMixin, BaseEstimator):
     def predict_proba(self, data: Any, **context: Any) -> np.ndarray:
         """`(n, k)` probabilities of `classes_`, averaged over the posterior."""
         check_is_fitted(self)
-        items = self.model_._items(data, **context)
+        e = self.model_.embed(data, **context)
         parts: list[Tensor] = [
             average_probabilities(self.probe_(draws), self.sharpness_)
-            for draws in self.model_._sphere_draws(items, self._n_draws)
+            for draws in e.on_sphere(self._n_draws)
         ]
         return torch.cat(parts).numpy()
-
-# %% ../../nbs/estimators/classifier.ipynb #2a361d04
-# Identical items must pass a threshold that one of them set, despite rounding.
-_SLACK = 1 - 1e-5
-
-
-class PosteriorClassifier(_Probabilities):
-    """A calibrated classifier on the posterior embeddings of a fitted `model`."""
 
     def predict(self, data: Any, **context: Any) -> np.ndarray:
         """The likeliest class of each item."""

@@ -18,11 +18,12 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from ..complex.hodge import KINDS, SimplicialComplex
+from ..core.elbo import batch_rows
 from ..core.posterior import Posterior, Prior
 from ..core.randomness import seeded
 from ..core.trainer import Schedule, Trainer
 from ..flows.filters import SCNN, factored_laplacians, mean_readout
-from ..flows.views import Flows, batch_rows
+from ..flows.views import Flows
 
 # %% ../../nbs/toolkit/baselines/flows.ipynb #7c931f6d
 def raw(sc: SimplicialComplex, flows: Any, unit: bool = True) -> np.ndarray:

@@ -12,7 +12,7 @@ from typing import Any
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from ..graphs.adapter import learn_collection
+from ..graphs.collections import learn_collection
 from ..graphs.features import pattern_counts, sort_columns
 
 # %% ../../nbs/toolkit/baselines/graphs.ipynb #009dbd89

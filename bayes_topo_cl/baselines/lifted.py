@@ -20,7 +20,7 @@ from .flows import classifier_head, train_point_weights
 from ..core.randomness import seeded
 from ..core.trainer import Schedule
 from ..flows.filters import SCNN
-from ..flows.lifting import LiftedBatch, LiftedNetwork, lift
+from ..flows.lifting import LiftedBatch, lift, lifted_network
 
 # %% ../../nbs/toolkit/baselines/lifted.ipynb #0a1f378e
 def lifted_scl(
@@ -29,10 +29,12 @@ def lifted_scl(
     """`(n_graphs, 64)` embeddings of PyG graphs, learned on their edges."""
     items = LiftedBatch.of([lift(graph) for graph in graphs])
     with seeded(random_state):
-        network = LiftedNetwork([items.values.shape[1]] + [64] * n_layers)
+        network = lifted_network([items.values.shape[1]] + [64] * n_layers)
     train_point_weights(network, items, Schedule(epochs, 1e-3, 1e-4), random_state)
     with torch.no_grad():
-        return torch.cat([network.embed(b) for b in network.batches(items)]).numpy()
+        return torch.cat(
+            [network.embed(b) for b in network.batches(items, None)]
+        ).numpy()
 
 # %% ../../nbs/toolkit/baselines/lifted.ipynb #8d39de1b
 class _OnNodes(nn.Module):

@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from torch_geometric import nn as pyg
 
 from ..core.randomness import seeded
-from ..data.graphs import read_adjacency, read_features
+from ..data.graphs import read_graph
 from ..nodes.filters import Graph
 
 # %% ../../nbs/toolkit/baselines/node_learners.ipynb #a373624d
@@ -66,7 +66,7 @@ def node2vec(
     """
     from gensim.models import Word2Vec
 
-    adjacency, rng = read_adjacency(data), np.random.default_rng(seed)
+    adjacency, rng = read_graph(data).adjacency(), np.random.default_rng(seed)
     nodes = np.arange(adjacency.shape[0])
     walks = random_walks(
         adjacency, rng.permutation(np.tile(nodes, 10)), length, p, q, rng
@@ -118,7 +118,7 @@ class _ShuffledEncoder(nn.Module):
 
 
 def _graph(data: Any) -> Graph:
-    return Graph.from_scipy(read_adjacency(data), normalize(read_features(data)))
+    return Graph.from_scipy(read_graph(data).adjacency(), normalize(read_graph(data).x))
 
 # %% ../../nbs/toolkit/baselines/node_learners.ipynb #e483a2ad
 def _minimise(

@@ -13,13 +13,13 @@ import scipy.sparse as sp
 import torch
 from sklearn.preprocessing import normalize
 
-from ..data.graphs import read_adjacency, read_features
+from ..data.graphs import read_graph
 from ..nodes.filters import Graph, pagerank_coefficients, polynomial_filter
 
 # %% ../../nbs/toolkit/baselines/nodes.ipynb #23ec24aa
 def raw_features(data: Any) -> np.ndarray:
     """The features, as dense rows of length one."""
-    if (x := read_features(data)) is None:
+    if (x := read_graph(data).x) is None:
         return np.eye(data.num_nodes, dtype=np.float32)
     return normalize(x.toarray() if sp.issparse(x) else x)
 
@@ -27,7 +27,7 @@ def raw_features(data: Any) -> np.ndarray:
 def propagated_features(data: Any, restart: float = 0.1, steps: int = 10) -> np.ndarray:
     """`raw_features` after `steps` of personalised PageRank."""
     x = torch.from_numpy(raw_features(data))
-    shift = Graph.from_scipy(read_adjacency(data), x).shift()
+    shift = Graph.from_scipy(read_graph(data).adjacency(), x).shift()
     return polynomial_filter(shift, x, pagerank_coefficients(restart, steps)).numpy()
 
 

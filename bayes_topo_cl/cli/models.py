@@ -60,7 +60,7 @@ def _saved_layout(model: Any, kind: str, path: Path | None) -> Any:
     if fitted_on != kind:
         raise InputError(f"{path}: this model embeds {fitted_on}, not {kind}.")
     if kind == "flows" and not layout:
-        network = model.spec_["complex"]
+        network = model.adapter_.complex
         nodes = list(map(str, network.nodes))
         return FlowLayout(nodes, network.edge_nodes, network.n_triangles > 0, "unknown")
     return layout
@@ -76,7 +76,8 @@ def read_input(command: DataCommand, model: Any = None) -> Items:
         keywords = {n: v for n, v in earlier.items() if n not in replaced} | keywords
     reader = read_rows if "neighbors" in keywords else _READERS[command.kind]
     items = reader(command.input, layout=layout, **keywords)
-    if model is not None and (known := model.spec_.get("node_ids")) is not None:
+    known = model and getattr(model.adapter_, "node_ids", None)
+    if known is not None:
         is_new = ~items.ids.astype(str).isin(known)
         items.flag("new to a model that has no features to describe them by", is_new)
     return items

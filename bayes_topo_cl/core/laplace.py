@@ -12,14 +12,12 @@ from typing import Any
 import torch
 from torch import Generator, Tensor
 
-from .distributed import average_gradients
 from .posterior import Posterior, Weights
 
 # %% ../../nbs/30_laplace.ipynb #ad1f30af
 def _gradient(network: Any, batch: Any, generator: Generator) -> Weights:
     network.zero_grad()
     network.loss(batch, generator).backward()
-    average_gradients(network.parameters())
     return {n: w.grad for n, w in network.named_parameters() if w.grad is not None}
 
 

@@ -9,7 +9,7 @@ __all__ = ['POSTERIORS', 'Weights', 'gaussian_kl', 'Prior', 'inverse_softplus', 
 import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -24,11 +24,29 @@ def gaussian_kl(mean: Tensor, std: Tensor, prior_std: float) -> Tensor:
 # %% ../../nbs/09_bayesian_weights.ipynb #56e31738
 @dataclass(frozen=True)
 class Prior:
-    """What is believed about the weights before training."""
+    """What is believed about the weights before training. Every field is positive.
+
+    Parameters
+    ----------
+    std : float
+        The standard deviation of the Gaussian prior on each weight.
+    kl_weight : float
+        Multiplies the whole penalty. Below 1, the posterior is tempered.
+    initial_std : float
+        Each weight's standard deviation when training starts.
+    target_std, scale_spread : float
+        Where VGCL's hyperprior wants those standard deviations, and how loosely.
+    mean_spread : float
+        The standard deviation of VGCL's hyperprior on the means.
+
+    Examples
+    --------
+    >>> model = btcl.VGCL.published(prior=btcl.Prior(std=10, target_std=0.05))
+    """
 
     std: float = 1.0  # s
-    kl_weight: float = 1.0  # below 1, the posterior is tempered
-    initial_std: float = 0.005  # σ when training starts
+    kl_weight: float = 1.0
+    initial_std: float = 0.005
     target_std: float = 0.02  # softplus(μ_a)
     scale_spread: float = 0.1  # σ_a
     mean_spread: float = 1.0  # σ_0
@@ -39,13 +57,6 @@ class Prior:
                 raise ValueError(
                     f"the prior's {name} must be positive, received {value}"
                 )
-
-    def to_state(self) -> dict[str, float]:
-        return asdict(self)
-
-    @classmethod
-    def from_state(cls, state: dict[str, float]) -> Self:
-        return cls(**state)
 
 
 def inverse_softplus(std: float) -> float:

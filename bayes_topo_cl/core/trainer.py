@@ -6,7 +6,9 @@
 __all__ = ['Schedule', 'DivergenceError', 'choose_device', 'Trainer']
 
 # %% ../../nbs/internals/trainer.ipynb #d9d32a7a
+import os
 import warnings
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,7 +17,7 @@ from typing import Any
 import torch
 from tqdm import tqdm
 
-from .distributed import average_gradients, process_group
+from .distributed import Divisible, ProcessGroup, process_group
 from .elbo import elbo_backward
 from .posterior import Posterior
 
@@ -37,13 +39,15 @@ class DivergenceError(RuntimeError):
 
 def choose_device(device: str | torch.device | None = None) -> torch.device:
     """The device asked for or, by default, a CUDA GPU where there is one."""
-    if device in (None, "auto"):
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    chosen = torch.device(device or "cpu")
+    if device is None or device == "auto":
+        device = "cuda" if torch.cuda.is_available() else "cpu"
+    chosen = torch.device(device)
     if chosen.type == "cuda" and not torch.cuda.is_available():
         raise ValueError(
             f"device {device!r} was asked for, but torch finds no CUDA GPU"
         )
+    if chosen == torch.device("cuda") and process_group().size > 1:
+        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
     return chosen
 
 # %% ../../nbs/internals/trainer.ipynb #90dfd1e0
@@ -56,14 +60,28 @@ def _quick_products() -> Iterator[None]:
     finally:
         products.fp32_precision = before
 
+
+@contextmanager
+def _divided(network: torch.nn.Module, group: ProcessGroup) -> Iterator[None]:
+    """Inside the block, the parts of `network` share their work with `group`."""
+    parts = [part for part in network.modules() if isinstance(part, Divisible)]
+    for part in parts:
+        part.group = group
+    try:
+        yield
+    finally:
+        for part in parts:
+            del part.group
+
 # %% ../../nbs/internals/trainer.ipynb #5a210aed
 class Trainer:
-    """Fits a posterior whose network has `batches` and `loss`, as `Contrastive` does."""
+    """Fits a posterior whose network has `batches` and `loss`, as `Network` does."""
 
     def __init__(
         self, posterior: Posterior, schedule: Schedule, generator: torch.Generator
     ) -> None:
         self.posterior, self.schedule, self.generator = posterior, schedule, generator
+        self.group = process_group()
         self.history: dict[str, list[float]] = {"loss": [], "penalty": []}
         means = {
             "params": posterior.network.parameters(),
@@ -85,7 +103,7 @@ class Trainer:
             terms.append(
                 elbo_backward(self.posterior, batch, n_items, draws, self.generator)
             )
-            average_gradients(self.posterior.parameters())
+            self.group.average_gradients(self.posterior.parameters())
             self.optimiser.step()
         mean = torch.stack(terms).mean(0)
         sums = [p.detach().sum() for p in self.posterior.parameters()]
@@ -108,10 +126,11 @@ class Trainer:
         """Train for the remaining epochs, and return each epoch's loss and penalty."""
         losses, epochs = self.history["loss"], self.schedule.epochs
         self.posterior.train()
-        quiet = not verbose or process_group().rank > 0
+        quiet = not verbose or self.group.rank > 0
         try:
             with (
                 _quick_products(),
+                _divided(self.posterior, self.group),
                 tqdm(
                     total=epochs, initial=len(losses), unit="epoch", disable=quiet
                 ) as bar,
@@ -139,5 +158,8 @@ class Trainer:
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.posterior.load_state_dict(state["weights"])
         self.optimiser.load_state_dict(state["optimiser"])
-        self.generator.set_state(state["generator"])
+        if (saved := state["generator"]).shape == self.generator.get_state().shape:
+            self.generator.set_state(saved)
+        else:  # Another kind of device has another kind of generator.
+            self.generator.manual_seed(zlib.crc32(saved.numpy().tobytes()))
         self.history = state["history"]

@@ -4,10 +4,10 @@
 
 # %% auto #0
 __all__ = ['measure', 'read_blocks', 'count_neighbours', 'looseness', 'weigh', 'Descriptor', 'make_fields', 'Described', 'walk',
-           'nearest_rows', 'neighbour_metric', 'NeighbourNetwork']
+           'nearest_rows', 'neighbour_metric', 'NeighbourWalk', 'FlowDescriptorEncoder']
 
 # %% ../../nbs/22_flow_default.ipynb #9ba06280
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -17,9 +17,7 @@ import torch
 from torch import Tensor, nn
 
 from ..complex.hodge import KINDS, SimplicialComplex
-from ..core.distributed import shared
-from ..core.elbo import Contrastive
-from ..core.infonce import info_nce, unit_rows
+from ..core.infonce import unit_rows
 from ..core.randomness import keyed_uniform
 from bayes_topo_cl.flows.descriptors import (
     Field,
@@ -28,7 +26,6 @@ from bayes_topo_cl.flows.descriptors import (
     pool,
     references,
 )
-from .views import batch_rows
 
 # %% ../../nbs/22_flow_default.ipynb #440ed5ad
 def _unit(rows: np.ndarray) -> np.ndarray:
@@ -142,7 +139,11 @@ def _kept_share(x: Any, readers: dict[str, np.ndarray]) -> np.ndarray | float:
 
 
 def _edge_references(
-    sc: SimplicialComplex, x: np.ndarray, keep: Collection[str], limit: int
+    sc: SimplicialComplex,
+    x: np.ndarray,
+    keep: Collection[str],
+    limit: int,
+    references: Callable[[np.ndarray, int], np.ndarray],
 ) -> tuple[dict[str, np.ndarray], float]:
     """References that are flows, and the harmonic energy against white noise's."""
     if not limit:
@@ -176,13 +177,18 @@ class Descriptor:
         flows: np.ndarray,
         keep: Collection[str] = KINDS,
         n_references: int = 64,
+        *,
+        weigh: Callable[..., dict[str, float]] = weigh,
+        references: Callable[[np.ndarray, int], np.ndarray] = references,
+        n_scales: int | None = None,
     ) -> Self:
+        """Learn the references and weights. The keywords swap steps, for ablations."""
         x, sizes = _split_size(flows)
         mixtures = np.random.default_rng(0).normal(size=(len(x), len(x))) @ x
-        n_scales, fields = count_scales(sc), make_fields(sc, keep)
+        n_scales, fields = n_scales or count_scales(sc), make_fields(sc, keep)
         real = measure(fields, x, n_scales)
         fake = measure(fields, _split_size(mixtures)[0], n_scales)
-        readers, bonus = _edge_references(sc, x, keep, n_references)
+        readers, bonus = _edge_references(sc, x, keep, n_references, references)
         for part in fields:
             where, what = f"where {part}", f"what {part}"
             if real[what].max() > 1e-6:
@@ -242,8 +248,16 @@ class Described:
     def __len__(self) -> int:
         return len(self.values)
 
+    def __getitem__(self, rows: Tensor | slice) -> Self:
+        return type(self)(
+            self.values[rows], None if self.nearest is None else self.nearest[rows]
+        )
+
     def to(self, device: torch.device | str) -> Self:
-        return type(self)(self.values.to(device))
+        return type(self)(
+            self.values.to(device),
+            None if self.nearest is None else self.nearest.to(device),
+        )
 
 
 def walk(nearest: Tensor, links: Tensor, uniform: Tensor) -> Tensor:
@@ -273,53 +287,51 @@ def neighbour_metric(values: Tensor, k: int, rounds: int = 4) -> Tensor:
     return metric
 
 # %% ../../nbs/22_flow_default.ipynb #6334837a
-class NeighbourNetwork(Contrastive[Described]):
-    """A learned and a fixed half, trained to agree along walks among neighbours."""
+def _memory(items: Described, generator: torch.Generator) -> Tensor:
+    rows = torch.randperm(len(items), generator=generator, device=generator.device)
+    return items.values[rows[:_MEMORY]]
+
+
+_MEMORY = 2048
+
+
+class NeighbourWalk(nn.Module):
+    """A flow's view is the remembered flow at the end of a random walk from it."""
 
     memory: Tensor
     links: Tensor
     metric: Tensor
-    axes: Tensor
-    fixed_weight = 0.7
 
     def __init__(
-        self, width: int, n_flows: int, n_components: int, walk_length: int, **loss: Any
+        self, width: int, n_flows: int, walk_length: int, rounds: int = 4
     ) -> None:
-        super().__init__(**loss)
-        size, n_fixed = min(n_flows, 2048), n_components // 2
+        super().__init__()
+        self.rounds = rounds
+        size, self.walk_length = min(n_flows, _MEMORY), walk_length
         k = min(count_neighbours(size) + 1, size)
-        self.walk_length, self.n_learned = walk_length, n_components - n_fixed
         self.register_buffer("memory", torch.zeros(size, width))
         self.register_buffer("links", torch.zeros(size, k, dtype=torch.long))
         self.register_buffer("metric", torch.eye(width))
-        self.register_buffer("axes", torch.zeros(width, n_fixed))
-        first = nn.Linear(width, 128)
-        nn.init.normal_(first.weight, std=0.5)
-        self.encoder = nn.Sequential(first, nn.ReLU(), nn.Linear(128, self.n_learned))
 
     def _nearest(self, values: Tensor) -> Tensor:
-        rows, memory = (
-            v.double() @ self.metric.double() for v in (values, self.memory)
+        # Apple's GPUs have no double precision.
+        precise = torch.float32 if values.is_mps else torch.float64
+        rows, memory, metric = (
+            v.to(precise) for v in (values, self.memory, self.metric)
         )
-        return nearest_rows(rows, memory, self.links.shape[1])
+        return nearest_rows(rows @ metric, memory @ metric, self.links.shape[1])
 
     def initialise(self, items: Described, generator: torch.Generator) -> None:
-        rows = torch.randperm(len(items), generator=generator, device=generator.device)
-        self.memory = items.values[rows[: len(self.memory)]]
-        self.metric = neighbour_metric(self.memory, self.links.shape[1]).float()
+        self.memory = _memory(items, generator)
+        self.metric = neighbour_metric(
+            self.memory, self.links.shape[1], self.rounds
+        ).float()
         self.links = self._nearest(self.memory)
-        axes = leading_directions(self.memory.cpu().numpy(), self.axes.shape[1])
-        self.axes[:, : axes.shape[1]] = torch.from_numpy(axes)
+        # Look all neighbours up once, unless most flows will never be drawn.
+        if len(items) <= 2**14:
+            items.nearest = self._nearest(items.values)
 
-    def embed(self, items: Described) -> Tensor:
-        learned = unit_rows(self.encoder(items.values))
-        fixed = self.fixed_weight * items.values @ self.axes
-        return unit_rows(torch.cat([learned, fixed], 1))
-
-    def project(self, z: Tensor) -> Tensor:
-        return z[:, : self.n_learned]
-
-    def augment(self, items: Described, generator: torch.Generator) -> Described:
+    def forward(self, items: Described, generator: torch.Generator) -> Described:
         if items.nearest is None:
             items.nearest = self._nearest(items.values)
         keys = items.nearest[:, 0]
@@ -327,19 +339,33 @@ class NeighbourNetwork(Contrastive[Described]):
         uniform = keyed_uniform(keys * self.walk_length + steps[:, None], generator)
         return Described(self.memory[walk(items.nearest, self.links, uniform)])
 
-    def loss(self, items: Described, generator: torch.Generator) -> Tensor:
-        pair = torch.cat([items.values, self.augment(items, generator).values])
-        h, h_view = shared(self.encoder, pair).chunk(2)
-        return info_nce(h, h_view, self.temperature, self.negatives, generator)
+# %% ../../nbs/22_flow_default.ipynb #9d0c370e
+class FlowDescriptorEncoder(nn.Module):
+    """A learned half and a fixed half, together of length one."""
 
-    def batches(
-        self, items: Described, generator: torch.Generator | None = None
-    ) -> list[Described]:
-        if generator is None:
-            return [Described(values) for values in items.values.split(2048)]
-        # Look all neighbours up once, unless most flows will never be drawn.
-        if items.nearest is None and len(items) <= 2**14:
-            items.nearest = self._nearest(items.values)
-        rows = batch_rows(len(items), 256, generator)[0]
-        nearest = None if items.nearest is None else items.nearest[rows]
-        return [Described(items.values[rows], nearest)]
+    axes: Tensor
+    fixed_weight: Tensor
+
+    def __init__(self, width: int, n_components: int) -> None:
+        super().__init__()
+        self.n_learned = n_components - n_components // 2
+        self.register_buffer("axes", torch.zeros(width, n_components // 2))
+        self.register_buffer("fixed_weight", torch.tensor(0.7))
+        first = nn.Linear(width, 128)
+        nn.init.normal_(first.weight, std=0.5)
+        self.layers = nn.Sequential(first, nn.ReLU(), nn.Linear(128, self.n_learned))
+
+    def initialise(self, items: Described, generator: torch.Generator) -> None:
+        axes = leading_directions(_memory(items, generator).numpy(), self.axes.shape[1])
+        self.axes[:, : axes.shape[1]] = torch.from_numpy(axes)
+
+    def contrasted(self, items: Described) -> Tensor:
+        return self.layers(items.values)
+
+    def forward(self, items: Described) -> Tensor:
+        fixed = self.fixed_weight * items.values @ self.axes
+        return unit_rows(torch.cat([unit_rows(self.contrasted(items)), fixed], 1))
+
+    def learned_half(self, z: Tensor) -> Tensor:
+        """The head: what the loss sees of an embedding."""
+        return z[:, : self.n_learned]

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Readout', 'fir', 'frequency_response', 'FactoredLaplacian', 'factored_laplacians', 'convolve', 'SCNN', 'mean_readout',
-           'magnitude_readout', 'reference_readout']
+           'magnitude_readout']
 
 # %% ../../nbs/07_simplicial_filters.ipynb #512d6797
 from collections.abc import Callable, Sequence
@@ -170,8 +170,3 @@ def mean_readout(z: Tensor) -> Tensor:
 def magnitude_readout(z: Tensor) -> Tensor:
     """The mean magnitude: free of orientation, and the same for a flow reversed."""
     return z.abs().mean(0)
-
-
-def reference_readout(z: Tensor, references: Tensor) -> Tensor:
-    """Each channel's inner product with each column of `references`."""
-    return torch.einsum("er,enc->nrc", references, z).flatten(1)

@@ -6,48 +6,48 @@
 __all__ = ['VARIANTS', 'SCL']
 
 # %% ../../nbs/estimators/scl.ipynb #7b606606
-from collections.abc import Collection, Iterator, Mapping
+import copy
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
-import torch
 from sklearn.utils.validation import check_scalar
-from torch import Tensor
+from torch import nn
 
 from ..complex.hodge import KINDS, SimplicialComplex
-from ..core.elbo import Contrastive
-from ..core.learner import Learner
+from ..core.elbo import InfoNCE, Loss, Network, Views, unchanged
+from ..core.learner import Learner, from_recipe, with_shared_parameters
+from bayes_topo_cl.core.parts import (
+    Packing,
+    UserEncoder,
+    UserLoss,
+    is_users,
+    user_views,
+)
 from ..core.posterior import Prior
-from .adapter import FlowInput
-from bayes_topo_cl.flows.debiasing import (
-    hodge_directions,
-    negative_weights,
-    weighted_info_nce,
-)
-from bayes_topo_cl.flows.default import (
-    Described,
-    Descriptor,
-    NeighbourNetwork,
-    make_fields,
-)
+from .adapter import FlowAdapter, embed_flows, view_of_flows
+from .debiasing import Debiased
+from .default import Descriptor, FlowDescriptorEncoder, NeighbourWalk
 from .descriptors import fill_gaps, gap_weights
-from .dropout import kept_kinds, spectral_dropout
-from bayes_topo_cl.flows.filters import (
-    SCNN,
-    factored_laplacians,
-    magnitude_readout,
-    mean_readout,
+from .dropout import kept_kinds
+from .filters import SCNN, magnitude_readout, mean_readout
+from .input import FlowInput
+from bayes_topo_cl.flows.views import (
+    CentredHead,
+    CrossView,
+    EdgeMasking,
+    FlowSCNN,
+    Minibatches,
+    RandomFIR,
 )
-from .views import EdgeMasking, Flows, RandomFIR, SCLNetwork
-from ..uncertainty.novelty import flow_sizes
 
 # %% ../../nbs/estimators/scl.ipynb #817c2ae1
 _PRIOR = Prior(kl_weight=1e-3)
 _READOUTS = {"mean": mean_readout, "magnitude": magnitude_readout}
 _VIEWS = "neighbours", "mask", "spectral", "fir"
-# The thesis's SCNN holds every flow densely, with its Hodge parts.
-_MAX_SCNN_ENTRIES = 2 * 10**8
+_BATCH = 256
 
 VARIANTS: dict[str, dict[str, Any]] = {
     "SCL_low": {"views": "mask", "debias": False, "lower_only": True},
@@ -59,14 +59,89 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 
 # %% ../../nbs/estimators/scl.ipynb #80e7eb22
-class _Settings(Learner):
+def _kept(model: SCL) -> tuple[str, ...]:
+    if model.keep is None:
+        return KINDS if model.encoder == "descriptor" else ("harmonic",)
+    return tuple(kind for kind in KINDS if kind in kept_kinds(model.keep))
+
+
+def _views(model: SCL, adapter: Any, width: int) -> Views:
+    if is_users(model.views):
+        return user_views(model.views, view_of_flows)
+    view: nn.Module = EdgeMasking(model.strength)
+    if model.views == "neighbours":
+        view = NeighbourWalk(width, adapter.n_flows, model.walk_length)
+    elif model.views == "fir":
+        # Epsilon would move the kept parts too, so it stays at one.
+        moved = [model.strength * (kind not in adapter.kept) for kind in KINDS]
+        view = RandomFIR(0, *moved[:2])
+    return Views(unchanged, view)
+
+
+def _loss(model: SCL) -> Loss:
+    if model.loss is not None:
+        return UserLoss(model.loss)
+    if model.encoder == "descriptor" and not model.debias:
+        return InfoNCE(model.temperature, model.negatives)
+    return (Debiased if model.debias else CrossView)(model.temperature)
+
+# %% ../../nbs/estimators/scl.ipynb #73c4b1cc
+@with_shared_parameters
+class SCL(Learner):
+    """Bayesian contrastive embeddings of flows on the edges of a complex.
+
+    The input is an `(n_flows, n_edges)` array, DataFrame or sparse matrix, or a dataset
+    with `.flows` and `.complex`. The result has a row for each flow.
+
+    Parameters
+    ----------
+    complex : SimplicialComplex or None
+        What the flows live on, unless they bring it with them.
+    keep : "gradient", "curl", "harmonic", several of them, or None
+        The Hodge parts that matter. With None, the descriptor weighs all three by the
+        data, and the thesis's views and negatives protect the harmonic part.
+    n_components : int
+        The width of the embedding, with one of our encoders.
+    encoder : "descriptor", "scnn", a torch module or None
+        Fixed descriptors and a small network, whose epoch is one batch; the thesis's
+        SCNN; or your own, called as `encoder(flows, complex)` with an `(n, n_edges)`
+        tensor, which returns `(n, d)`. `fit` trains a copy. None is the SCNN under the
+        thesis's views, and otherwise the descriptor.
+    views : "neighbours", "mask", "spectral", "fir", callable, pair of callables or None
+        Walks to similar flows, for the descriptor; the thesis's three; or your own,
+        each from an `(n, n_edges)` tensor to another. None is "neighbours" for the
+        descriptor and "mask" for other encoders.
+    n_references : int
+        The descriptor's most harmonic reference flows, with half as many for each other
+        part. With 0, the model runs on any complex.
+    walk_length : int
+        Steps among neighbours from a flow to its view.
+    strength : float
+        For the thesis's views: the share of entries dropped, or the filter's spread.
+    debias : bool or dict
+        True weighs negatives by their distance in the kept parts. Or give gammas, such
+        as `{"curl": 1, "harmonic": 2}`.
+    n_layers, lower_only, readout : int, bool, "mean" or "magnitude"
+        The SCNN's depth, whether it ignores triangles, and how it pools edges.
+    negatives : int or None
+        The most negatives for each flow. Except with the descriptor, they are its
+        companions in a batch, so this sets the batch's size. None takes all.
+
+    Examples
+    --------
+    >>> walks = btcl.datasets.load("trajectories")
+    >>> z = btcl.SCL(walks.complex, random_state=0).fit_transform(walks.flows)
+    """
+
     def __init__(
         self,
         complex: SimplicialComplex | None = None,
         keep: str | Collection[str] | None = None,
         *,
         n_components: int = 128,
-        views: str = "neighbours",
+        encoder: str | nn.Module | None = None,
+        views: Any = None,
+        loss: Any = None,
         n_references: int = 64,
         walk_length: int = 8,
         strength: float = 0.4,
@@ -87,139 +162,19 @@ class _Settings(Learner):
         device: Any = None,
         verbose: bool = False,
     ) -> None:
-        self.complex, self.keep, self.n_components = complex, keep, n_components
-        self.views, self.strength, self.debias = views, strength, debias
+        self.complex, self.keep = complex, keep
+        self.n_components, self.encoder = n_components, encoder
+        self.views, self.loss = views, loss
         self.n_references, self.walk_length = n_references, walk_length
-        self.n_layers, self.lower_only, self.readout = n_layers, lower_only, readout
-        self.epochs, self.posterior, self.prior = epochs, posterior, prior
+        self.strength, self.debias = strength, debias
+        self.n_layers, self.lower_only = n_layers, lower_only
+        self.readout, self.epochs = readout, epochs
+        self.posterior, self.prior = posterior, prior
         self.weight_samples, self.mean_draws = weight_samples, mean_draws
         self.negatives, self.temperature = negatives, temperature
         self.learning_rate, self.weight_decay = learning_rate, weight_decay
-        self.random_state, self.device, self.verbose = random_state, device, verbose
-
-    def _kept(self) -> tuple[str, ...]:
-        if self.keep is None:
-            return KINDS if self.views == "neighbours" else ("harmonic",)
-        return tuple(kind for kind in KINDS if kind in kept_kinds(self.keep))
-
-    def _check_settings(self) -> None:
-        for name, choices in ("views", _VIEWS), ("readout", tuple(_READOUTS)):
-            if (value := getattr(self, name)) not in choices:
-                raise ValueError(f"{name} must be one of {choices}, received {value!r}")
-        for name, least in ("n_references", 0), ("walk_length", 1), ("n_layers", 1):
-            check_scalar(getattr(self, name), name, Integral, min_val=least)
-        if self.negatives is not None:
-            check_scalar(self.negatives, "negatives", Integral, min_val=1)
-        check_scalar(self.strength, "strength", Real, min_val=0, max_val=1)
-        check_scalar(self.temperature, "temperature", Real, min_val=0.002)
-        if not isinstance(self.debias, bool | np.bool_ | Mapping):
-            raise ValueError("debias must be True, False or a dict from part to gamma")
-        if (
-            not self.n_references
-            and self._kept() == ("harmonic",)
-            and self.views == "neighbours"
-        ):
-            raise ValueError(
-                "the harmonic part is read by references: n_references cannot be 0"
-            )
-        if self.views == "neighbours" and (self.debias or self.lower_only):
-            raise ValueError("debias and lower_only are options of SCL.published")
-
-# %% ../../nbs/estimators/scl.ipynb #fa8273c8
-class _Reader(_Settings):
-    """Turns the caller's flows into the items of either network."""
-
-    def _describe(self, data: Any, **context: Any) -> dict[str, Any]:
-        self._check_settings()
-        given = FlowInput(data, self.complex, **context)
-        sc, kept, (x, mask) = given.complex, self._kept(), given.sample()
-        gaps = gap_weights(sc, x[:32], None if mask is None else mask[:32])
-        spec = {"complex": sc, "n_flows": len(given), "gaps": gaps, "kept": kept}
-        if self.views != "neighbours":
-            return spec | {"descriptor": None}
-        x = x if mask is None else fill_gaps(sc, x, mask, *gaps)
-        fitted = Descriptor.fit(sc, x, kept, self.n_references)
-        return spec | {"descriptor": vars(fitted)}
-
-    def _complete(self, given: FlowInput, sparse: bool = False) -> Iterator[Any]:
-        for x, mask in given.chunks(sparse):
-            gaps = self.spec_["gaps"]
-            yield x if mask is None else fill_gaps(given.complex, x, mask, *gaps)
-
-    def _prepare(self, data: Any, **context: Any) -> Described | Flows:
-        given = FlowInput(data, self.spec_["complex"], **context)
-        if self.spec_["descriptor"] is None:
-            return self._edge_flows(given)
-        descriptor = Descriptor(**self.spec_["descriptor"])
-        if given.complex is not self.spec_["complex"]:
-            descriptor.check_portable(given.complex)
-        fields = make_fields(given.complex, KINDS)
-        rows = [descriptor(fields, x) for x in self._complete(given, sparse=True)]
-        return Described(torch.cat(rows))
-
-    def _sizes(self, data: Any, sample: bool, **context: Any) -> Tensor:
-        given = FlowInput(data, self.spec_["complex"], **context)
-        if sample or self.size_memory_ is None:
-            return flow_sizes(given.complex, *given.sample())
-        parts, typical = [], self.size_memory_.typical.cpu()
-        for x, mask in given.chunks():
-            parts.append(sizes := flow_sizes(given.complex, x, mask))
-            if mask is not None:
-                has_gaps = torch.tensor(~mask.all(axis=1))
-                sizes[has_gaps] = sizes[has_gaps].maximum(typical)
-        return torch.cat(parts)
-
-    def _edge_flows(self, given: FlowInput) -> Flows:
-        sc = given.complex
-        if len(given) * sc.n_edges > _MAX_SCNN_ENTRIES:
-            raise ValueError(
-                f"{len(given):,} flows on {sc.n_edges:,} edges pass the SCNN's limit "
-                f"of {_MAX_SCNN_ENTRIES:,} entries: use the default, SCL(complex)"
-            )
-        x, kept = np.vstack(list(self._complete(given))), self.spec_["kept"]
-        flows = Flows(factored_laplacians(sc.B1, sc.B2), torch.from_numpy(x).float())
-        if self.views == "spectral":
-            drop = spectral_dropout(sc, x, self.strength, kept)
-            flows.drop = torch.from_numpy(drop).float()
-        if isinstance(self.debias, Mapping):
-            flows.directions = hodge_directions(sc, x, self.debias)
-        elif self.debias:
-            flows.directions = hodge_directions(sc, x, dict.fromkeys(kept, 1))
-        return flows
-
-
-class _DebiasedNetwork(SCLNetwork):
-    def contrast(self, h: Tensor, h_view: Tensor, items: Flows) -> Tensor:
-        if items.directions is None:
-            return super().contrast(h, h_view, items)
-        weights = negative_weights(items.directions)
-        return weighted_info_nce(h, h_view, weights, self.temperature)
-
-# %% ../../nbs/estimators/scl.ipynb #73c4b1cc
-class SCL(_Reader):
-    """Embeddings of flows on the edges of `complex`, one row for each flow.
-
-    - `keep`: the Hodge parts that matter, a name or several. With None, the default
-      weighs all three by the data.
-    - `views`: "neighbours" for the default; "mask", "spectral" or "fir" for the
-      thesis's SCNN with those views.
-    - `negatives`: the most negatives for each flow. The SCNN takes them from its
-      batch, which holds one more.
-
-    For the default only, whose epoch is one batch:
-
-    - `n_references`: the most harmonic reference flows, with half as many for each
-      other part. With 0, the model runs on any complex.
-    - `walk_length`: steps among neighbours from a flow to its view.
-
-    For the SCNN only:
-
-    - `strength`: the share of entries dropped, or the spread of the random filter.
-    - `debias`: True weighs negatives by the kept parts; or give gammas, such as
-      `{"curl": 1, "harmonic": 2}`.
-    - `n_layers`, `lower_only`, `readout`: its depth, whether it ignores triangles,
-      and "mean" or "magnitude".
-    """
+        self.random_state, self.device = random_state, device
+        self.verbose = verbose
 
     @classmethod
     def published(
@@ -228,12 +183,26 @@ class SCL(_Reader):
         variant: str = "SSCL_Spec",
         **changes: Any,
     ) -> Self:
-        """A learner of the thesis's tables 2 and 3, by its name in `VARIANTS`."""
+        """A learner of the thesis's tables 2 and 3, by its name.
+
+        Parameters
+        ----------
+        complex : SimplicialComplex or None
+        variant : "SCL_low", "SCL", "SCL_Spec", "SCL_FIR", "SSCL" or "SSCL_Spec"
+        **changes
+            Override any parameter.
+
+        Examples
+        --------
+        >>> model = btcl.SCL.published(walks.complex, "SCL_Spec", epochs=50)
+        """
         if variant not in VARIANTS:
             raise ValueError(
                 f"variant must be one of {tuple(VARIANTS)}, received {variant!r}"
             )
         recipe: dict[str, Any] = {
+            "complex": complex,
+            "encoder": "scnn",
             "keep": "harmonic",
             "n_components": 64,
             "epochs": 150,
@@ -244,23 +213,109 @@ class SCL(_Reader):
             "learning_rate": 3e-3,
             "weight_decay": 1e-4,
         }
-        return cls(complex, **recipe | VARIANTS[variant] | changes)
+        return from_recipe(cls, recipe | VARIANTS[variant], changes)
 
-    def _build(self) -> Contrastive:
-        n_flows, descriptor = self.spec_["n_flows"], self.spec_["descriptor"]
-        if descriptor is not None:
-            width = 1 + sum(map(len, descriptor["centres"].values()))
-            sizes = width, n_flows, self.n_components, self.walk_length
-            return NeighbourNetwork(
-                *sizes, temperature=self.temperature, negatives=self.negatives
+    def resolved(self) -> Self:
+        recipe = copy.copy(self)
+        if recipe.encoder is None:
+            recipe.encoder = "scnn" if self.views in _VIEWS[1:] else "descriptor"
+        if recipe.views is None:
+            recipe.views = "neighbours" if recipe.encoder == "descriptor" else "mask"
+        return recipe
+
+    def check_parameters(self) -> None:
+        encoders = "descriptor", "scnn"
+        for name, choices in (
+            ("encoder", encoders),
+            ("views", _VIEWS),
+            ("readout", tuple(_READOUTS)),
+        ):
+            if not is_users(value := getattr(self, name)) and value not in choices:
+                raise ValueError(f"{name} must be one of {choices}, received {value!r}")
+        for name, least in ("n_references", 0), ("walk_length", 1), ("n_layers", 1):
+            check_scalar(getattr(self, name), name, Integral, min_val=least)
+        check_scalar(self.strength, "strength", Real, min_val=0, max_val=1)
+        if not isinstance(self.debias, bool | np.bool_ | Mapping):
+            raise ValueError("debias must be True, False or a dict from part to gamma")
+        if self.views == "neighbours" and self.encoder != "descriptor":
+            raise ValueError("views='neighbours' needs encoder='descriptor'")
+        if not self.n_references and _kept(self) == ("harmonic",):
+            raise ValueError(
+                "the harmonic part is read by references: n_references cannot be 0"
             )
-        channels = [1] + [self.n_components] * self.n_layers
-        encoder = SCNN(channels, 2, self.lower_only, bias=self.readout == "mean")
-        view: torch.nn.Module = EdgeMasking(self.strength)
-        if self.views == "fir":
-            # Epsilon would move the kept parts too, so it stays at one.
-            moved = [self.strength * (kind not in self.spec_["kept"]) for kind in KINDS]
-            view = RandomFIR(0, *moved[:2])
-        batch_size = n_flows if self.negatives is None else self.negatives + 1
-        readout = _READOUTS[self.readout]
-        return _DebiasedNetwork(encoder, view, readout, self.temperature, batch_size)
+
+    def ignored_parameters(self) -> dict[str, str]:
+        ignored, described = super().ignored_parameters(), self.encoder == "descriptor"
+        if not described:
+            ignored["n_references"] = "it belongs to encoder='descriptor'"
+            ignored.pop("negatives", None)
+        if self.encoder != "scnn":
+            names = "n_layers", "lower_only", "readout"
+            ignored |= dict.fromkeys(names, "it belongs to encoder='scnn'")
+        if self.views != "neighbours":
+            ignored["walk_length"] = "it belongs to views='neighbours'"
+        if self.views not in _VIEWS[1:]:
+            ignored["strength"] = f"it belongs to the views {_VIEWS[1:]}"
+        if self.loss is not None or self.views == "neighbours":
+            ignored["debias"] = "it needs our loss, and views of the flows themselves"
+        protects = self.views in ("spectral", "fir") or self.debias is True
+        if not (described or protects or _kept(self) == ("harmonic",)):
+            ignored["keep"] = (
+                "neither these views nor this loss look at the Hodge parts"
+            )
+        return ignored
+
+    def make_adapter(
+        self, data: Any, seed: int, version: int, **context: Any
+    ) -> tuple[FlowAdapter, FlowInput]:
+        given, kept = FlowInput(data, self.complex, **context), _kept(self)
+        sc, (x, mask) = given.complex, given.sample()
+        gammas = (
+            self.debias if isinstance(self.debias, Mapping) else dict.fromkeys(kept, 1)
+        )
+        adapter = FlowAdapter(
+            complex=sc,
+            n_flows=len(given),
+            gaps=gap_weights(sc, x[:32], None if mask is None else mask[:32]),
+            kept=kept,
+            drop_budget=self.strength if self.views == "spectral" else None,
+            gammas=dict(gammas) if self.debias else None,
+            columns=given.columns,
+            described=self.views == "neighbours",
+        )
+        if self.encoder == "descriptor":
+            x = x if mask is None else fill_gaps(sc, x, mask, *adapter.gaps)
+            adapter = replace(adapter, descriptor=self.make_descriptor(sc, x, kept))
+        return adapter, given
+
+    def make_descriptor(
+        self, sc: SimplicialComplex, flows: np.ndarray, kept: tuple[str, ...]
+    ) -> Descriptor:
+        """For subclasses: the descriptor, fitted to a sample of complete `flows`."""
+        return Descriptor.fit(sc, flows, kept, self.n_references)
+
+    def make_network(
+        self, adapter: Any, width_of: Callable[[nn.Module], int]
+    ) -> Network:
+        size = adapter.n_flows if self.negatives is None else self.negatives + 1
+        width, batches = self.n_components, Minibatches(size)
+        encoder: Any
+        if self.encoder == "descriptor":
+            width = 1 + sum(map(len, adapter.descriptor.centres.values()))
+            encoder = FlowDescriptorEncoder(width, self.n_components)
+            head, batches = encoder.learned_half, Minibatches(_BATCH, 1, 8 * _BATCH)
+            if not adapter.described:
+                encoder = Packing(encoder, adapter.pack_view)
+        elif self.encoder == "scnn":
+            channels = [1] + [width] * self.n_layers
+            layers = SCNN(channels, 2, self.lower_only, bias=self.readout == "mean")
+            encoder, head = (
+                FlowSCNN(layers, _READOUTS[self.readout]),
+                CentredHead(width),
+            )
+        else:
+            encoder = UserEncoder(self.encoder, embed_flows)
+            width = width_of(encoder)
+            head = CentredHead(width) if self.loss is None else None
+        views = _views(self, adapter, width)
+        return Network(encoder, views, _loss(self), head, batches, self.has_users_parts)

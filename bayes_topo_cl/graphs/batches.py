@@ -48,7 +48,9 @@ def ranges(starts: Tensor, lengths: Tensor) -> Tensor:
 
 # %% ../../nbs/internals/graph_batches.ipynb #1f83fc26
 @dataclass(frozen=True, eq=False)
-class _Layout:
+class Graphs:
+    """Undirected graphs, packed as one graph with no edge between two members."""
+
     x: Tensor  # (n_nodes, features)
     edges: Tensor  # (2, n_edges), in the form that `undirected` gives
     edge_x: Tensor  # (n_edges, edge features)
@@ -107,8 +109,6 @@ class _Layout:
             results[function, args] = function(self, *args)
         return results[function, args]
 
-# %% ../../nbs/internals/graph_batches.ipynb #a7218665
-class _Selection(_Layout):
     def __getitem__(self, chosen: Tensor | slice | list[int]) -> Self:
         """The chosen graphs, in the order asked for."""
         sizes, counts, starts = (
@@ -146,10 +146,6 @@ class _Selection(_Layout):
     def to(self, device: torch.device | str) -> Self:
         """A pack stays on the host, where its sizes are known. Encoders send what they need."""
         return self
-
-# %% ../../nbs/internals/graph_batches.ipynb #99d3b0b5
-class Graphs(_Selection):
-    """Undirected graphs, packed as one graph with no edge between two members."""
 
     @classmethod
     def pack(

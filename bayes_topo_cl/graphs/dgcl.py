@@ -6,7 +6,8 @@
 __all__ = ['DGCL']
 
 # %% ../../nbs/estimators/dgcl.ipynb #c543be4c
-from dataclasses import replace
+import copy
+from collections.abc import Callable
 from functools import partial
 from numbers import Integral, Real
 from typing import Any, Self
@@ -14,18 +15,22 @@ from typing import Any, Self
 import numpy as np
 import torch
 from sklearn.utils.validation import check_is_fitted, check_scalar
-from torch import Tensor
+from torch import Tensor, nn
 
-from ..core.infonce import MIN_TEMPERATURE
-from ..core.learner import Learner
+from ..core.elbo import Network, Views, unchanged
+from ..core.learner import Learner, from_recipe, with_shared_parameters
+from ..core.parts import UserEncoder, UserLoss, is_users, user_views
 from ..core.posterior import Prior
-from .adapter import feature_widths
-from .batches import Graphs
-from .default import FULL_WIDTH, SHARES, CensusModel, GraphFeatures
-from .factors import FactorModel
-from .features import Columns, sort_columns
+from bayes_topo_cl.graphs.adapter import (
+    GraphAdapter,
+    embed_graphs,
+    view_for_user,
+    view_packed,
+)
+from .default import FULL_WIDTH, SHARES, GraphFeatures
+from .factors import FactorLoss, GraphBatches, RandomView
+from .features import Columns
 from .gin import ChannelGIN
-from .streams import Stream, survey
 from .views import VIEWS
 
 # %% ../../nbs/estimators/dgcl.ipynb #6cbc98a1
@@ -44,17 +49,6 @@ _PUBLISHED: dict[str, Any] = {
     "prior": Prior(std=0.1, kl_weight=1e-3, target_std=0.01),
     "mean_draws": 100,
 }
-_DEGREE_BINS, _BATCH_GRAPHS, _BATCH_NODES = 32, 128, 2**18
-
-
-def _with_degrees(graphs: Graphs, highest: int | None) -> Graphs:
-    """Degrees as features: one-hot up to `highest`, and a logarithm for those above."""
-    if highest is None:
-        return graphs
-    x = graphs.x.new_zeros(len(graphs.x), highest + 2)
-    x.scatter_(1, graphs.degrees.clamp(max=highest)[:, None], 1.0)
-    x[:, -1] = graphs.degrees.log1p()
-    return replace(graphs, x=x)
 
 
 def _check_names(names: Any, parameter: str, known: Any, hint: str = "") -> None:
@@ -63,153 +57,125 @@ def _check_names(names: Any, parameter: str, known: Any, hint: str = "") -> None
             f"{parameter} must be a tuple of names from {tuple(known)}, received {names!r}{hint}"
         )
 
-# %% ../../nbs/estimators/dgcl.ipynb #7e1e8b94
-class _Parameters(Learner):
+# %% ../../nbs/estimators/dgcl.ipynb #c7ca1b26
+def _split_width(width: int, n_factors: int) -> list[int]:
+    return [
+        len(part) for part in torch.arange(width).tensor_split(n_factors) if len(part)
+    ]
+
+
+def _views(model: DGCL, adapter: GraphAdapter) -> Views:
+    if not is_users(model.views):
+        return Views(unchanged, RandomView(model.view_rate, model.views))
+    apply = view_for_user if is_users(model.encoder) else view_packed
+    return user_views(model.views, partial(apply, adapter))
+
+
+def _graph_features(model: DGCL, adapter: Any) -> GraphFeatures:
+    nodes, edges = (Columns(*columns) for columns in adapter.columns)
+    if set(model.factors) == {"measurements"} and not (
+        nodes.measured or edges.measured
+    ):
+        raise ValueError("the only factor is 'measurements', but the graphs have none")
+    return GraphFeatures(
+        nodes, edges, model.factors, model.n_components, model.n_layers
+    )
+
+# %% ../../nbs/estimators/dgcl.ipynb #9e62871a
+@with_shared_parameters
+class DGCL(Learner):
+    """Bayesian contrastive embeddings of whole graphs, one part for each factor.
+
+    The input is a list of PyG `Data`, a PyG dataset or a `DataLoader`, whose graphs are
+    taken in its dataset's order. Edges are undirected. The result has a row for each graph.
+
+    Parameters
+    ----------
+    n_components : int
+        The width of the embedding, with one of our encoders. A census narrower than
+        1,024 is cut to its principal axes.
+    encoder : "census", "gin" or a torch module
+        Fixed graph features with learned gains; the paper's GIN with channels; or your
+        own, called as `encoder(x, edge_index)`, with `batch`, `edge_weight` and
+        `edge_attr` where its `forward` names them. It returns a row for each node, which
+        we add up by graph, or one for each graph. `fit` trains a copy.
+    factors : tuple of names, or int
+        For the census, some of "patterns", "size", "shape" and "measurements". For a
+        network, how many parts its embedding is cut into; one, if yours is given none.
+    n_layers, hidden : int
+        Rounds of refinement or GIN layers, and a GIN layer's width.
+    edge_features : bool
+        Whether to use `edge_attr` and `edge_weight`.
+    views : tuple of names, callable or pair of callables
+        Which of "nodes", "edges", "attributes" and "subgraph" to pick from for each
+        graph; or your own, each from a `Data` to a `Data`, such as a PyG transform.
+    view_rate : float
+        How strong our views are.
+    negatives : int or None
+        How many other graphs of its batch a graph is compared with. None takes all.
+    batch_size : int or None
+        None is a loader's own, or else 128; fewer where that exceeds 250,000 nodes.
+    batches_per_epoch : int, None or "auto"
+        An epoch is this many random batches or, with None, a pass over all graphs.
+        "auto" is one batch, or a pass with your own encoder. A `learning_rate` or `prior`
+        of None likewise suits the census, or is the paper's with your own encoder.
+
+    Examples
+    --------
+    >>> graphs = btcl.datasets.load("planted-motif")
+    >>> z = btcl.DGCL(random_state=0).fit_transform(graphs)
+    >>> z = btcl.DGCL(encoder=GIN(-1, 64, 3)).fit_transform(graphs)
+    """
+
     def __init__(
         self,
         n_components: int = FULL_WIDTH,
         *,
-        encoder: str = "census",
+        encoder: str | nn.Module = "census",
         factors: Any = tuple(SHARES),
         n_layers: int = 3,
         hidden: int = 128,
         edge_features: bool = True,
-        views: tuple[str, ...] = ("nodes", "edges"),
+        views: Any = ("nodes", "edges"),
+        loss: Any = None,
         view_rate: float = 0.1,
         temperature: float = 0.2,
         negatives: int | None = None,
         epochs: int = 20,
         batch_size: int | None = None,
-        batches_per_epoch: int | None = 1,
-        learning_rate: float = 0.02,
+        batches_per_epoch: Any = "auto",
+        learning_rate: float | None = None,
         weight_decay: float = 0.0,
         posterior: str = "vgcl",
-        prior: Prior = _GAIN_PRIOR,
+        prior: Prior | None = None,
         weight_samples: int = 1,
         mean_draws: int = 0,
         random_state: Any = None,
         device: Any = None,
         verbose: bool = False,
     ) -> None:
-        self.n_components, self.encoder, self.factors = n_components, encoder, factors
-        self.n_layers, self.hidden, self.edge_features = n_layers, hidden, edge_features
-        self.views, self.view_rate = views, view_rate
-        self.temperature, self.negatives = temperature, negatives
-        self.epochs, self.batch_size = epochs, batch_size
-        self.batches_per_epoch = batches_per_epoch
+        self.n_components, self.encoder = n_components, encoder
+        self.factors, self.n_layers = factors, n_layers
+        self.hidden, self.edge_features = hidden, edge_features
+        self.views, self.loss = views, loss
+        self.view_rate, self.temperature = view_rate, temperature
+        self.negatives, self.epochs = negatives, epochs
+        self.batch_size, self.batches_per_epoch = batch_size, batches_per_epoch
         self.learning_rate, self.weight_decay = learning_rate, weight_decay
         self.posterior, self.prior = posterior, prior
         self.weight_samples, self.mean_draws = weight_samples, mean_draws
-        self.random_state, self.device, self.verbose = random_state, device, verbose
-
-    def _check_parameters(self) -> None:
-        if self.encoder == "census":
-            hint = "; for a number of channels, use DGCL.published(factors=...)"
-            _check_names(self.factors, "factors", SHARES, hint)
-        elif self.encoder == "gin":
-            check_scalar(self.factors, "factors", Integral, min_val=1)
-        else:
-            raise ValueError(
-                f"encoder must be 'census' or 'gin', received {self.encoder!r}"
-            )
-        _check_names(self.views, "views", VIEWS)
-        check_scalar(self.view_rate, "view_rate", Real, min_val=0, max_val=1)
-        check_scalar(self.temperature, "temperature", Real, min_val=MIN_TEMPERATURE)
-        for name in ("n_layers", "hidden"):
-            check_scalar(getattr(self, name), name, Integral, min_val=1)
-        for name, least in [
-            ("negatives", 1),
-            ("batches_per_epoch", 1),
-            ("batch_size", 2),
-        ]:
-            if getattr(self, name) is not None:
-                check_scalar(getattr(self, name), name, Integral, min_val=least)
-
-# %% ../../nbs/estimators/dgcl.ipynb #c7ca1b26
-class _Recipes(_Parameters):
-    def _describe(self, data: Any, **context: Any) -> dict[str, Any]:
-        self._check_parameters()
-        graphs, rules = survey(data, self.edge_features)
-        fitting = _BATCH_NODES * len(graphs) // int(graphs.work.sum())
-        spec: dict[str, Any] = {"rules": rules}
-        spec["batch_size"] = int(self.batch_size or np.clip(fitting, 2, _BATCH_GRAPHS))
-        if self.encoder == "census":
-            spec["columns"] = [list(sort_columns(x)) for x in (graphs.x, graphs.edge_x)]
-        elif rules["x"] is None:
-            spec["highest_degree"] = min(int(graphs.degrees.max()), _DEGREE_BINS - 1)
-        return spec
-
-    def _prepare(self, data: Any, **context: Any) -> Graphs | Stream:
-        if context:
-            raise TypeError(f"DGCL takes no argument {next(iter(context))!r}")
-        finish = partial(_with_degrees, highest=self.spec_.get("highest_degree"))
-        return Stream.open(data, self.spec_["rules"], finish)
-
-    def _census(self) -> GraphFeatures:
-        nodes, edges = (Columns(*columns) for columns in self.spec_["columns"])
-        width = max(self.n_components, FULL_WIDTH)
-        if set(self.factors) == {"measurements"} and not (
-            nodes.measured or edges.measured
-        ):
-            raise ValueError(
-                "the only factor is 'measurements', but the graphs have none"
-            )
-        return GraphFeatures(nodes, edges, self.factors, width, self.n_layers)
-
-    def _gin(self) -> ChannelGIN:
-        n_features, n_edge_features = feature_widths(self.spec_["rules"])
-        n_features = n_features or self.spec_["highest_degree"] + 2
-        channels = torch.arange(self.n_components).tensor_split(self.factors)
-        widths = [len(channel) for channel in channels if len(channel)]
-        return ChannelGIN(
-            n_features, n_edge_features, widths, self.hidden, self.n_layers
-        )
-
-    def _build(self) -> FactorModel:
-        settings: dict[str, Any] = {
-            "temperature": self.temperature,
-            "negatives": self.negatives,
-            "view_rate": self.view_rate,
-            "view_kinds": self.views,
-            "batch_size": self.spec_["batch_size"],
-            "batches_per_epoch": self.batches_per_epoch,
-        }
-        if self.encoder == "census":
-            return CensusModel(self._census(), self.n_components, **settings)
-        return FactorModel(self._gin(), **settings)
-
-# %% ../../nbs/estimators/dgcl.ipynb #9e62871a
-class DGCL(_Recipes):
-    """Embeddings of whole graphs, one part for each factor, learned without labels.
-
-    Takes a list of PyG `Data` or a PyG dataset. Edges are treated as undirected.
-
-    - `n_components`: width of the embedding. A census narrower than 1,024 is cut to
-      its principal axes.
-    - `encoder`, `factors`: `"census"` with the names of its factors, or `"gin"` with a
-      number of channels.
-    - `n_layers`, `hidden`: rounds of refinement or GIN layers; a GIN layer's width.
-    - `edge_features`: whether to use `edge_attr` and `edge_weight`.
-    - `views`, `view_rate`: which of `"nodes"`, `"edges"`, `"attributes"` and
-      `"subgraph"` to pick from, and how strong they are.
-    - `temperature`, `negatives`: of the likelihood. `None` takes every other graph of
-      the batch as a negative.
-    - `epochs`, `batches_per_epoch`: an epoch is this many random batches or, with
-      `None`, a pass over all graphs. 0 epochs gives the untrained model.
-    - `batch_size`: `None` is 128, or fewer where that exceeds about 250,000 nodes.
-    - `learning_rate`, `weight_decay`: of Adam.
-    - `posterior`, `prior`, `weight_samples`: `"point"`, `"vi"` or `"vgcl"` weights,
-      their `Prior`, and the draws in a training step.
-    - `mean_draws`: draws that `transform` averages. 0 uses the mean weights, which is
-      exact for a census.
-    - `random_state`, `device`, `verbose`: the seed; a torch device, by default a GPU
-      where there is one; whether to show progress.
-    """
+        self.random_state, self.device = random_state, device
+        self.verbose = verbose
 
     @classmethod
     def published(cls, **params: Any) -> Self:
-        """The architecture, views and objective of Li et al. (2021)."""
-        return cls(**_PUBLISHED | params)
+        """The architecture, views and objective of Li et al. (2021). `params` override any.
+
+        Examples
+        --------
+        >>> model = btcl.DGCL.published(factors=3, epochs=30)
+        """
+        return from_recipe(cls, _PUBLISHED, params)
 
     @classmethod
     def graphcl(cls, **params: Any) -> Self:
@@ -220,23 +186,128 @@ class DGCL(_Recipes):
     def factor_names_(self) -> list[str]:
         """The factors, in the order in which they make up the embedding."""
         check_is_fitted(self)
-        encoder = self.network_.encoder
-        if isinstance(encoder, GraphFeatures):
+        if isinstance(encoder := self.network_.encoder, GraphFeatures):
             return list(encoder.parts)
-        return [f"channel{number}" for number in range(len(encoder.widths))]
+        return [f"channel{number}" for number in range(len(self._factor_widths()))]
 
     def transform_factors(self, data: Any) -> dict[str, np.ndarray]:
-        """Each factor's part of the mean embedding, before any cut to principal axes."""
-        items, network = self._items(data), self.network_
-        z = self._posterior_mean(items, network.encoder, self.mean_draws)
-        parts = (part.numpy() for part in network.split(z.cpu()))
+        """Each factor's `(n, width)` part of the mean embedding of `data`, by name.
+
+        It is taken before any cut to principal axes.
+
+        Examples
+        --------
+        >>> by_shape = model.transform_factors(graphs)["shape"]
+        """
+        e = self.embed(data)
+        z = e.fitted.sampler.mean(e.items, self.mean_draws, self.network_.contrasted)
+        parts = (part.numpy() for part in z.split(self._factor_widths(), 1))
         return dict(zip(self.factor_names_, parts, strict=True))
 
     def factor_proba(self, data: Any) -> np.ndarray:
-        """`(n, factors)` probabilities p(k | G): which factor best identifies each graph."""
-        items, network = self._items(data), self.network_
+        """`(n, factors)` probabilities p(k | G): which factor best identifies each graph.
 
-        def probabilities(batch: Graphs) -> Tensor:
-            return network.log_prior(network.encoder(batch)).exp()
+        Examples
+        --------
+        >>> pd.DataFrame(model.factor_proba(graphs), columns=model.factor_names_)
+        """
+        e, network = self.embed(data), self.network_
+        if not isinstance(network.objective, FactorLoss):
+            raise ValueError(
+                "factor_proba comes from our loss, and this model has yours"
+            )
 
-        return self._posterior_mean(items, probabilities, self.mean_draws).cpu().numpy()
+        def probabilities(batch: Any) -> Tensor:
+            return network.objective.log_prior(network.contrasted(batch)).exp()
+
+        return e.fitted.sampler.mean(e.items, self.mean_draws, probabilities).numpy()
+
+    def _factor_widths(self) -> list[int]:
+        network = self.network_
+        part = (
+            network.objective
+            if hasattr(network.objective, "widths")
+            else network.encoder
+        )
+        return getattr(part, "widths", [self._n_features_out])
+
+    def resolved(self) -> Self:
+        recipe, own = copy.copy(self), is_users(self.encoder)
+        if self.learning_rate is None:
+            recipe.learning_rate = _PUBLISHED["learning_rate"] if own else 0.02
+        if self.prior is None:
+            recipe.prior = _PUBLISHED["prior"] if own else _GAIN_PRIOR
+        if self.batches_per_epoch == "auto":
+            recipe.batches_per_epoch = None if own else 1
+        if own and self.factors == tuple(SHARES):
+            recipe.factors = 1
+        return recipe
+
+    def check_parameters(self) -> None:
+        if self.encoder == "census":
+            hint = "; for a number of channels, use DGCL.published(factors=...)"
+            _check_names(self.factors, "factors", SHARES, hint)
+        elif self.encoder == "gin" or is_users(self.encoder):
+            check_scalar(self.factors, "factors", Integral, min_val=1)
+        else:
+            raise ValueError(
+                f"encoder must be 'census', 'gin' or a torch module, received {self.encoder!r}"
+            )
+        if not is_users(self.views):
+            _check_names(self.views, "views", VIEWS, "; or a callable of your own")
+        check_scalar(self.view_rate, "view_rate", Real, min_val=0, max_val=1)
+        for name, least in {
+            "n_layers": 1,
+            "hidden": 1,
+            "batches_per_epoch": 1,
+            "batch_size": 2,
+        }.items():
+            if getattr(self, name) is not None:
+                check_scalar(getattr(self, name), name, Integral, min_val=least)
+
+    def ignored_parameters(self) -> dict[str, str]:
+        ignored = super().ignored_parameters()
+        if self.encoder != "gin":
+            ignored["hidden"] = "it belongs to encoder='gin'"
+        if is_users(self.encoder):
+            ignored["n_layers"] = "it belongs to our encoders"
+            if self.loss is not None:
+                ignored["factors"] = "it belongs to our encoders and our loss"
+        if is_users(self.views):
+            ignored["view_rate"] = "it belongs to our views"
+        return ignored
+
+    def make_adapter(
+        self, data: Any, seed: int, version: int, **context: Any
+    ) -> tuple[GraphAdapter, Any]:
+        if context:
+            raise TypeError(f"DGCL takes no argument {next(iter(context))!r}")
+        encoder = "user" if is_users(self.encoder) else self.encoder
+        return GraphAdapter.fit(
+            data, encoder, self.edge_features, self.batch_size, version
+        )
+
+    def make_network(
+        self, adapter: Any, width_of: Callable[[nn.Module], int]
+    ) -> Network:
+        encoder: Any
+        head = None
+        if self.encoder == "census":
+            encoder = _graph_features(self, adapter)
+            widths, head = encoder.widths, encoder.from_axes
+        elif self.encoder == "gin":
+            widths = _split_width(self.n_components, self.factors)
+            nodes, edges = adapter.widths
+            encoder = ChannelGIN(nodes, edges, widths, self.hidden, self.n_layers)
+        else:
+            encoder = UserEncoder(self.encoder, partial(embed_graphs, adapter))
+            widths = _split_width(width_of(encoder), self.factors)
+        loss = (
+            FactorLoss(widths, self.temperature, self.negatives)
+            if self.loss is None
+            else UserLoss(self.loss)
+        )
+        batches = GraphBatches(adapter.batch_size, self.batches_per_epoch)
+        return Network(
+            encoder, _views(self, adapter), loss, head, batches, self.has_users_parts
+        )

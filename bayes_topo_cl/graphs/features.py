@@ -106,14 +106,14 @@ class WLCounts(nn.Module):
         self.register_buffer("vocabulary", torch.full((width // 2 + 1,), 2**63 - 1))
         self.register_buffer("n_words", torch.tensor(0))
 
-    def _counts(self, graphs: Graphs) -> list[tuple[CountMatrix, Tensor]]:
+    def counts(self, graphs: Graphs) -> list[tuple[CountMatrix, Tensor]]:
         x, edge_x = graphs.x[:, self.kinds[0]], graphs.edge_x[:, self.kinds[1]]
         kinds = replace(graphs, x=x, edge_x=edge_x)
         of_edges = edge_pattern_counts(kinds, graphs.memo(triangles))
         return [pattern_counts(kinds, self.rounds), of_edges]
 
     def fit(self, graphs: Graphs) -> None:
-        counted = (pair for pack in graphs.in_order() for pair in self._counts(pack))
+        counted = (pair for pack in graphs.in_order() for pair in self.counts(pack))
         held = torch.cat([colours[found.columns] for found, colours in counted])
         colours, holders = held.unique(return_counts=True)
         # Ties go by colour, so the order of the nodes plays no part.
@@ -132,7 +132,7 @@ class WLCounts(nn.Module):
 
     def forward(self, graphs: Graphs) -> Tensor:
         total = graphs.x.new_zeros(len(graphs) * self.width)
-        for (graph, colour, counts, _), colours in self._counts(graphs):
+        for (graph, colour, counts, _), colours in self.counts(graphs):
             slots, weights = (v.index_select(0, colour) for v in self._places(colours))
             places, values = (
                 graph[:, None] * self.width + slots,

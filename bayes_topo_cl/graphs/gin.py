@@ -12,7 +12,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..core.distributed import total as team_total
+from ..core.distributed import Divisible
 from ..data.sparse import SparseMatrix, to_device
 from bayes_topo_cl.graphs.batches import (
     Graphs,
@@ -57,7 +57,7 @@ def compress(
     return to_device(x, device), steps, counts.to(device)
 
 # %% ../../nbs/internals/graph_networks.ipynb #2e3ffed6
-class NodeNorm(nn.Module):
+class NodeNorm(Divisible):
     """Batch normalisation of rows that stand for unequal `counts` of nodes."""
 
     mean: Tensor
@@ -74,7 +74,8 @@ class NodeNorm(nn.Module):
 
     def forward(self, h: Tensor, counts: Tensor) -> Tensor:
         def average(rows: Tensor) -> Tensor:
-            return team_total(counts @ rows) / team_total(counts.sum())
+            total = self.group.all_reduce_sum
+            return total(counts @ rows) / total(counts.sum())
 
         mean = average(h) if self.training else self.mean
         centred = h - mean

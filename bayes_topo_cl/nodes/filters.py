@@ -17,6 +17,7 @@ import scipy.sparse as sp
 import torch
 from torch import Tensor, nn
 
+from ..data.edges import merge_edges
 from ..data.sparse import SparseMatrix, to_device
 
 # %% ../../nbs/01_graph_filters.ipynb #46566447
@@ -24,18 +25,10 @@ def undirected_adjacency(
     edge_index: Any, n_nodes: int, weights: Any = None
 ) -> sp.csr_array:
     """The symmetric adjacency matrix of `(2, m)` edges, without self-loops."""
-    one, other = np.asarray(edge_index, np.int64)
-    keys = np.minimum(one, other) * n_nodes + np.maximum(one, other)
-    if weights is None:
-        keys = np.sort(keys[one != other])
-        pairs = keys[np.diff(keys, prepend=-1) > 0]
-        largest = np.ones(len(pairs))
-    else:
-        real = (one != other) & (np.asarray(weights) > 0)
-        pairs, listing = np.unique(keys[real], return_inverse=True)
-        largest = np.zeros(len(pairs))
-        np.maximum.at(largest, listing, np.asarray(weights, float)[real])
-    upper = sp.csr_array((largest, np.divmod(pairs, n_nodes)), (n_nodes, n_nodes))
+    weights = None if weights is None else np.asarray(weights, float)
+    pairs, weights = merge_edges(np.asarray(edge_index, np.int64), weights, n_nodes)
+    values = np.ones(pairs.shape[1]) if weights is None else weights
+    upper = sp.csr_array((values, tuple(pairs)), (n_nodes, n_nodes))
     return upper + upper.T
 
 # %% ../../nbs/01_graph_filters.ipynb #6be4d3ed

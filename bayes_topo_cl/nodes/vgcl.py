@@ -6,35 +6,39 @@
 __all__ = ['VGCL']
 
 # %% ../../nbs/estimators/vgcl.ipynb #991ac1b8
+from collections.abc import Callable
+from dataclasses import replace
 from numbers import Real
 from typing import Any, Self
 
-import numpy as np
-import pandas as pd
-import torch
-from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_scalar
+from torch import nn
 
-from ..core.elbo import Contrastive
-from ..core.learner import Learner
+from ..core.elbo import InfoNCE, Network, Views, whole
+from ..core.learner import Learner, from_recipe, with_shared_parameters
+from bayes_topo_cl.core.parts import (
+    Packing,
+    UserEncoder,
+    UserLoss,
+    is_users,
+    user_views,
+)
 from ..core.posterior import Prior
-from ..data.columns import ColumnEncoding
-from bayes_topo_cl.data.graphs import (
-    count_nodes,
-    read_adjacency,
-    read_edges,
-    read_features,
+from ..data.graphs import GraphInput
+from bayes_topo_cl.nodes.adapter import (
+    NodeAdapter,
+    damage_data,
+    embed_nodes,
+    view_of_nodes,
 )
-from .diffusion import NeighbourContrast, Neighbourhoods
-from bayes_topo_cl.nodes.features import (
-    MAX_VOCABULARY,
-    FeatureBasis,
-    is_placeholder,
-    structural_features,
+from bayes_topo_cl.nodes.diffusion import (
+    Diffusion,
+    DiffusionEncoder,
+    node_batches,
+    surrounding_views,
 )
-from .filters import Graph, undirected_adjacency
-from .sampling import SampledContrast
-from .views import published_parts
+from .sampling import AnchoredGCN, NeighbourSampler
+from .views import damage, damaged_views, dense_head
 
 # %% ../../nbs/estimators/vgcl.ipynb #36341c5e
 _DEFAULT_PRIOR = Prior(initial_std=0.01, target_std=0.01)
@@ -52,100 +56,69 @@ _PUBLISHED: dict[str, Any] = {
 }
 # A narrow embedding still chooses among this many directions of the features.
 _LEAST_RANK = 128
-# On rows of length one, the noise in the biases drowns the first layer's signal.
-_GCN_ROW_LENGTH = 10
 
 # %% ../../nbs/estimators/vgcl.ipynb #aeeb6d7a
-def _node_ids(data: Any) -> np.ndarray | None:
-    ids = getattr(data, "node_ids", None)
-    return None if ids is None else np.fromiter(map(str, ids.tolist()), object)
+def _two_rates(rates: Any, name: str) -> tuple[float, float]:
+    pair = (rates, rates) if isinstance(rates, Real) else rates
+    first, second = (
+        check_scalar(rate, name, Real, min_val=0, max_val=1) for rate in pair
+    )
+    return first, second
 
 
-def _numbers(data: Any, spec: dict[str, Any]) -> np.ndarray | None:
-    """Each named node's position in the graph of the fit. New nodes come after those."""
-    if (ids := _node_ids(data)) is None:
-        return None
-    fitted = spec["node_ids"]
-    fitted = np.arange(spec["n_nodes"]).astype(str) if fitted is None else fitted
-    return pd.factorize(np.append(fitted.astype(object), ids))[0][len(fitted) :]
-
-
-class _NodeInput(Learner):
-    """From PyG `Data` to what each encoder reads."""
-
-    encoder: str
-    n_components: int
-
-    def _describe(self, data: Any, **context: Any) -> dict[str, Any]:
-        _, weights = read_edges(data)
-        encoding = (
-            ColumnEncoding.fit(data.x) if isinstance(data.x, pd.DataFrame) else None
-        )
-        x = read_features(data, encoding)
-        spec: dict[str, Any] = {
-            "encoding": encoding,
-            "n_given": 0 if x is None else x.shape[1],
-            "positional": x is None or is_placeholder(x),
-            "vocabulary": min(count_nodes(data), MAX_VOCABULARY),
-            "edge_unit": 1.0,
-            "basis": None,
-        }
-        if weights is not None and (adjacency := read_adjacency(data)).nnz:
-            spec["edge_unit"] = float(adjacency.data.mean())
-        if spec["positional"]:
-            spec["node_ids"], spec["n_nodes"] = _node_ids(data), count_nodes(data)
-            x = structural_features(
-                read_adjacency(data) / spec["edge_unit"], spec["vocabulary"]
-            )
-        if self.encoder == "diffusion":
-            rank = max(self.n_components // 2, _LEAST_RANK)
-            spec["basis"] = vars(
-                FeatureBasis.fit(x, rank, self.seed_, spec["positional"])
-            )
-        return spec | {"n_features": x.shape[1]}
-
-    def _prepare(self, data: Any, **context: Any) -> Graph | Neighbourhoods:
-        if context:
-            raise TypeError(f"VGCL takes no argument {next(iter(context))!r}")
-        spec = self.spec_
-        edges, weights = read_edges(data)
-        adjacency = undirected_adjacency(edges, count_nodes(data), weights)
-        if weights is not None:
-            adjacency = adjacency / spec["edge_unit"]
-        x = read_features(data, spec["encoding"])
-        expected, received = spec["n_given"], 0 if x is None else x.shape[1]
-        if received != expected:
-            raise ValueError(
-                f"the model was fitted on {expected} node features, received {received}"
-            )
-        if spec["positional"]:
-            x = structural_features(adjacency, spec["vocabulary"], _numbers(data, spec))
-        if spec["basis"] is None:
-            return Graph.from_scipy(adjacency, _GCN_ROW_LENGTH * normalize(x))
-        coordinates = torch.from_numpy(FeatureBasis(**spec["basis"]).transform(x))
-        return Neighbourhoods.of(
-            Graph.from_scipy(adjacency, coordinates).to(self.device_)
-        )
+def _views(model: VGCL) -> Views:
+    if model.views is not None:
+        return user_views(model.views, view_of_nodes)
+    if model.encoder == "diffusion":
+        return surrounding_views(check_scalar(model.noise, "noise", Real, min_val=0))
+    return damaged_views(
+        _two_rates(model.edge_drop, "edge_drop"),
+        _two_rates(model.feature_drop, "feature_drop"),
+        damage_data if is_users(model.encoder) else damage,
+    )
 
 # %% ../../nbs/estimators/vgcl.ipynb #2ac4a29a
-class VGCL(_NodeInput):
+@with_shared_parameters
+class VGCL(Learner):
     """Bayesian contrastive embeddings of the nodes of an undirected graph.
 
-    The input is a PyG `Data`. Beside the parameters of every `Learner`:
+    The input is a PyG `Data`, and the result has a row for each node. Fitted without
+    features, the model knows nodes by their position or, where the `Data` has an array
+    `node_ids` as the readers' do, by those.
 
-    - `encoder`: `"diffusion"`, fixed filters and one learned matrix, or `"gcn"`.
-    - `noise`: length of the Gaussian noise in the diffusion encoder's views.
-    - `edge_drop`, `feature_drop`: the GCN's drop rates, one for each of two views.
+    Parameters
+    ----------
+    n_components : int
+        The width of the embedding, with one of our encoders.
+    encoder : "diffusion", "gcn" or a torch module
+        Fixed filters and one learned matrix; the thesis's two graph convolutions; or
+        your own, called as `encoder(x, edge_index)`, with `edge_weight` and `edge_attr`
+        where its `forward` names them. It returns `(n_nodes, d)`. `fit` trains a copy.
+    views : callable, pair of callables or None
+        Your own, each from a `Data` to a `Data` with the same nodes, such as a PyG
+        transform. None is the encoder's own.
+    negatives : int or None
+        How many nodes to draw as negatives in each step. None takes all.
+    noise : float
+        The length of the Gaussian noise in the diffusion encoder's views.
+    edge_drop, feature_drop : float or pair of floats
+        For any other encoder, the shares of edges and of feature columns that each of
+        the two views drops.
 
-    Fitted without features, it knows nodes by their position or, where the `Data` has
-    an array `node_ids` as the readers' do, by those.
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph")
+    >>> z = btcl.VGCL(random_state=0).fit_transform(graph)
+    >>> z = btcl.VGCL(encoder=GAT(-1, 128, 2)).fit_transform(graph)
     """
 
     def __init__(
         self,
         n_components: int = 512,
         *,
-        encoder: str = "diffusion",
+        encoder: str | nn.Module = "diffusion",
+        views: Any = None,
+        loss: Any = None,
         epochs: int = 60,
         posterior: str = "vgcl",
         prior: Prior = _DEFAULT_PRIOR,
@@ -162,51 +135,79 @@ class VGCL(_NodeInput):
         device: Any = None,
         verbose: bool = False,
     ) -> None:
-        self.n_components = n_components
-        self.encoder = encoder
-        self.epochs = epochs
-        self.posterior = posterior
-        self.prior = prior
-        self.weight_samples = weight_samples
-        self.mean_draws = mean_draws
-        self.negatives = negatives
-        self.temperature = temperature
-        self.noise = noise
-        self.edge_drop = edge_drop
-        self.feature_drop = feature_drop
-        self.learning_rate = learning_rate
-        self.weight_decay = weight_decay
-        self.random_state = random_state
-        self.device = device
+        self.n_components, self.encoder = n_components, encoder
+        self.views, self.loss = views, loss
+        self.epochs, self.posterior = epochs, posterior
+        self.prior, self.weight_samples = prior, weight_samples
+        self.mean_draws, self.negatives = mean_draws, negatives
+        self.temperature, self.noise = temperature, noise
+        self.edge_drop, self.feature_drop = edge_drop, feature_drop
+        self.learning_rate, self.weight_decay = learning_rate, weight_decay
+        self.random_state, self.device = random_state, device
         self.verbose = verbose
 
     @classmethod
     def published(cls, **changes: Any) -> Self:
-        """The thesis's architecture and objective; `changes` override any parameter."""
-        return cls(**_PUBLISHED | changes)
+        """The thesis's architecture and objective; `changes` override any parameter.
 
-    def _build(self) -> Contrastive:
-        loss = (self.temperature, self.negatives)
-        if self.encoder == "diffusion":
-            rank = self.spec_["basis"]["directions"].shape[1]
-            check_scalar(self.noise, "noise", Real, min_val=0)
-            return NeighbourContrast(rank, self.n_components, self.noise, *loss)
-        if self.encoder != "gcn":
+        Examples
+        --------
+        >>> model = btcl.VGCL.published(posterior="point", negatives=256)
+        """
+        return from_recipe(cls, _PUBLISHED, changes)
+
+    def check_parameters(self) -> None:
+        if not is_users(self.encoder) and self.encoder not in ("diffusion", "gcn"):
             raise ValueError(
-                f"encoder must be 'diffusion' or 'gcn', received {self.encoder!r}"
+                f"encoder must be 'diffusion', 'gcn' or a torch module, received {self.encoder!r}"
             )
-        rates = (
-            _two_rates(self.edge_drop, "edge_drop"),
-            _two_rates(self.feature_drop, "feature_drop"),
-        )
-        return SampledContrast(
-            *published_parts(self.spec_["n_features"], self.n_components), *rates, *loss
-        )
+        _views(self)
 
+    def ignored_parameters(self) -> dict[str, str]:
+        ignored, ours = super().ignored_parameters(), self.views is None
+        if not (ours and self.encoder == "diffusion"):
+            ignored["noise"] = "it belongs to the views of encoder='diffusion'"
+        if not ours or self.encoder == "diffusion":
+            reason = (
+                "it belongs to the views that we give encoder='gcn' or your encoder"
+            )
+            ignored |= dict.fromkeys(["edge_drop", "feature_drop"], reason)
+        return ignored
 
-def _two_rates(rates: Any, name: str) -> tuple[float, float]:
-    pair = (rates, rates) if isinstance(rates, Real) else rates
-    first, second = (
-        check_scalar(rate, name, Real, min_val=0, max_val=1) for rate in pair
-    )
-    return first, second
+    def make_adapter(
+        self, data: Any, seed: int, version: int, **context: Any
+    ) -> tuple[NodeAdapter, GraphInput]:
+        if context:
+            raise TypeError(f"VGCL takes no argument {next(iter(context))!r}")
+        part = next(
+            (n for n in ("encoder", "views") if is_users(getattr(self, n))), None
+        )
+        diffusion = Diffusion() if self.encoder == "diffusion" else None
+        rank = max(self.n_components // 2, _LEAST_RANK) if diffusion else None
+        adapter, graph = NodeAdapter.fit(data, rank, seed, version, part)
+        return replace(adapter, diffusion=diffusion), graph
+
+    def make_network(
+        self, adapter: Any, width_of: Callable[[nn.Module], int]
+    ) -> Network:
+        width, head = self.n_components, None
+        encoder: nn.Module
+        batches: Any = whole
+        if self.encoder == "diffusion":
+            rank, batches = adapter.basis.directions.shape[1], node_batches
+            encoder = DiffusionEncoder(rank, width, adapter.diffusion)
+        elif self.encoder == "gcn":
+            head, batches = dense_head(width), NeighbourSampler()
+            encoder = AnchoredGCN([adapter.n_features, width, width])
+        else:
+            encoder = UserEncoder(self.encoder, embed_nodes)
+            width = width_of(encoder)
+            head = dense_head(width) if self.loss is None else None
+        if adapter.users_part == "views":
+            encoder, batches = Packing(encoder, adapter.pack_view), whole
+        loss = (
+            InfoNCE(self.temperature, self.negatives)
+            if self.loss is None
+            else UserLoss(self.loss)
+        )
+        return Network(encoder, _views(self), loss, head, batches, self.has_users_parts)

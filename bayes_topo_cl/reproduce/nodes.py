@@ -25,7 +25,7 @@ from ..evaluation import Evaluation, node_accuracy
 from ..nodes.vgcl import VGCL
 from ..plots.embeddings import embedding_map
 from .runs import Store
-from ..uncertainty.scores import SCORES, measure_disagreement, retention
+from ..uncertainty.scores import retention
 
 # %% ../../nbs/toolkit/reproduce/nodes.ipynb #7c431146
 POSTERIORS = {"InfoNCE": "point", "VI-InfoNCE": "vi", "VGCL": "vgcl"}
@@ -103,18 +103,11 @@ def _contrastive(
     protocol: Protocol, seed: int, settings: dict[str, Any]
 ) -> dict[str, Any]:
     model = VGCL.published(random_state=seed, **settings)
-    evaluation = protocol.evaluate(model.fit_transform(protocol.data), seed)
+    embedding = model.fit_embed(protocol.data)
+    evaluation = protocol.evaluate(embedding.mean, seed)
     n_draws = 50 if protocol.full or protocol.dataset != "pubmed" else 20
-    found = measure_disagreement(
-        model.posterior_,
-        model._items(protocol.data),
-        model.bank_,
-        n_draws,
-        model._generator("certainty"),
-    )
     aurocs, curves = {}, {}
-    for name, score in SCORES.items():
-        values = score(found).cpu().numpy()
+    for name, values in embedding.disagreement(n_draws).items():
         judged = [
             retention(values[split.test], split.correct) for split in evaluation.splits
         ]

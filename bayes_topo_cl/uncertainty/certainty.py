@@ -67,11 +67,11 @@ _SURVEYED, _RANK, _CHUNK = 2048, 64, 512
 _CLASS_COUNTS = (2, 3, 4, 5, 6, 8, 11, 15, 20) * 3
 
 
-def _bench(jurors: list[Tensor]) -> Tensor:
-    """Stack jurors as `(rank + 1, classes, jurors)`; a missing class can never win."""
-    seats = torch.zeros(len(jurors[0]), max(_CLASS_COUNTS), len(jurors))
+def _stacked(classifiers: list[Tensor]) -> Tensor:
+    """Stack classifiers as `(rank + 1, classes, classifiers)`; a missing class can never win."""
+    seats = torch.zeros(len(classifiers[0]), max(_CLASS_COUNTS), len(classifiers))
     seats[-1] = -10
-    for seat, weights in enumerate(jurors):
+    for seat, weights in enumerate(classifiers):
         seats[:, : weights.shape[1], seat] = weights
     return seats
 
@@ -89,9 +89,9 @@ class ClusterMarginScore:
     radius: float
     origin: Tensor
     axes: Tensor
-    jurors: Tensor
-    crowd: Tensor
-    usual: Tensor  # mean and spread of each score_terms
+    classifiers: Tensor
+    reference: Tensor
+    term_scales: Tensor  # mean and spread of each score_terms
 
     @classmethod
     def fit(cls, z: Tensor, seed: int = 0) -> Self:
@@ -102,30 +102,30 @@ class ClusterMarginScore:
         with seeded(seed):
             axes = torch.svd_lowrank(x - origin, min(_RANK, *x.shape))[2]
             H = ridge_solver(s := (x - origin) @ axes)
-            jurors = [self_train(s, H, kmeans_labels(s, k)) for k in _CLASS_COUNTS]
-        summary = origin, axes.contiguous(), _bench(jurors), _directions(s)
+            classifiers = [self_train(s, H, kmeans_labels(s, k)) for k in _CLASS_COUNTS]
+        summary = origin, axes.contiguous(), _stacked(classifiers), _directions(s)
         jury = cls(sphere.centre, sphere.radius, *summary, torch.empty(0))
         spread, mean = torch.std_mean(jury.score_terms(z), 0, correction=0)
-        return replace(jury, usual=torch.stack([mean, spread.clamp(min=0.02)]))
+        return replace(jury, term_scales=torch.stack([mean, spread.clamp(min=0.02)]))
 
     def score_terms(self, z: Tensor) -> Tensor:
         """`(n, 3)`: margin, crowd and distinctness."""
-        return torch.cat([self._hear(rows) for rows in z.split(_CHUNK)])
+        return torch.cat([self._terms(rows) for rows in z.split(_CHUNK)])
 
-    def _hear(self, z: Tensor) -> Tensor:
+    def _terms(self, z: Tensor) -> Tensor:
         s = (Sphere(self.centre, self.radius)(z) - self.origin) @ self.axes
-        scores = torch.tensordot(with_ones(s), self.jurors, 1)
+        scores = torch.tensordot(with_ones(s), self.classifiers, 1)
         first, winner = scores.max(1, keepdim=True)
         margin = first[:, 0] - scores.scatter_(1, winner, -10).amax(1)
-        k = min(max(len(self.crowd) // 100, 4) + 1, len(self.crowd))
-        cosines = (_directions(s) @ self.crowd.T).topk(k).values[:, k > 1 :]
+        k = min(max(len(self.reference) // 100, 4) + 1, len(self.reference))
+        cosines = (_directions(s) @ self.reference.T).topk(k).values[:, k > 1 :]
         distinctness = (0.01 + (z - self.centre).norm(dim=1) / self.radius).log()
         crowd = -(1.01 - cosines).log()
         return torch.stack([margin.mean(1), crowd.mean(1), distinctness], 1)
 
     def certainty(self, z: Tensor) -> Tensor:
         """`(n,)` scores between 0 and 1."""
-        mean, spread = self.usual
+        mean, spread = self.term_scales
         margin, crowd, distinctness = ((self.score_terms(z) - mean) / spread).double().T
         verdict = margin + crowd + 2 / 3 * distinctness.clamp(max=0)
         return torch.special.ndtr(verdict / 2)

@@ -38,7 +38,10 @@ def _rank(rate: float, n: int, asked: str) -> int:
 # %% ../../nbs/28_conformal.ipynb #1cf1af76
 @dataclass(frozen=True)
 class Calibration:
-    """Held-out `(n, k)` probabilities of randomly drawn items, and their true classes."""
+    """Held-out `(n, k)` probabilities of randomly drawn items, and their true classes.
+
+    The class is -1 for an item whose class no other label names: it is always missed.
+    """
 
     probabilities: np.ndarray
     y: np.ndarray
@@ -46,7 +49,15 @@ class Calibration:
     def set_threshold(self, coverage: float) -> float:
         """The least probability that earns a class its place in a set."""
         rank = _rank(1 - coverage, len(self.y), f"coverage={coverage}")
-        return np.sort(self.probabilities[np.arange(len(self.y)), self.y])[rank - 1]
+        if (unseen := int((self.y < 0).sum())) >= rank:
+            raise TooFewLabels(
+                f"coverage={coverage} is out of reach: {unseen} of {len(self.y)} "
+                "calibration labels are the only one of their class, so about as many "
+                "items belong to classes with no label. Label more items at random, "
+                "merge rare classes, or ask for less"
+            )
+        true = self.probabilities[np.arange(len(self.y)), self.y]
+        return np.sort(np.where(self.y < 0, -1, true))[rank - 1]
 
     def answer_threshold(self, error_rate: float) -> float:
         """The least confidence at which to answer; infinite if none is enough."""

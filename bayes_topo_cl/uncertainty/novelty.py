@@ -7,13 +7,11 @@ __all__ = ['distances', 'KnnNovelty', 'flow_sizes', 'SizeNovelty']
 
 # %% ../../nbs/26_novelty.ipynb #eb0329ea
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
 from torch import Tensor
-
-from ..complex.hodge import SimplicialComplex
 
 # %% ../../nbs/26_novelty.ipynb #ed8702cc
 _REMEMBERED, _NEIGHBOURS, _CHUNK = 1024, 5, 1024
@@ -49,7 +47,7 @@ class KnnNovelty:
 
 # %% ../../nbs/26_novelty.ipynb #dfa4d891
 def flow_sizes(
-    sc: SimplicialComplex, flows: np.ndarray, observed: np.ndarray | None = None
+    sc: Any, flows: np.ndarray, observed: np.ndarray | None = None
 ) -> Tensor:
     """`(n, 6)`: the peak and the total of each flow, its divergence and its curl."""
     x = (flows if observed is None else np.where(observed, flows, np.nan)).T

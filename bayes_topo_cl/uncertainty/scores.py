@@ -61,13 +61,15 @@ def measure_disagreement(
         if weights := posterior.draw(generator):
             z = posterior.run(weights, network.embed, batch)
         z_view = posterior.run(
-            weights, network.embed, network.augment(batch, generator)
+            weights, network.embed, network.views.single(batch, generator)
         )
         losses.append(posterior.run(weights, network.item_losses, z, z_view, bank))
         step = torch.stack([z_view, unit_rows(z_view)]).sub_(mean)
         mean.add_(step, alpha=1 / count)
         squares.addcmul_(step, step, value=1 - 1 / count)
-    return Disagreement(torch.stack(losses).double(), *(squares / (n_samples - 1)))
+    return Disagreement(
+        torch.stack(losses).cpu().double(), *(squares / (n_samples - 1)).cpu()
+    )
 
 # %% ../../nbs/12_cmds.ipynb #b21de296
 @dataclass(frozen=True)
