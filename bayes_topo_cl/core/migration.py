@@ -43,6 +43,8 @@ def _params(params: dict[str, Any]) -> dict[str, Any]:
     newer: dict[str, Any] = {"views": None, "loss": None}
     if "encoder" not in params:
         newer["encoder"] = "descriptor" if params["views"] == "neighbours" else "scnn"
+    if params.get("encoder") == "gcn":  # which ignored it, and now refuses it
+        params = params | {"noise": None}
     return newer | params
 
 

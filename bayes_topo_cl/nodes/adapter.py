@@ -29,6 +29,7 @@ from bayes_topo_cl.nodes.features import (
     structural_features,
 )
 from .filters import Graph
+from .multiscale import MultiscaleBasis, NodeRows
 
 # %% ../../nbs/internals/node_adapter.ipynb #1657210b
 @dataclass(frozen=True, eq=False)
@@ -105,6 +106,7 @@ class NodeAdapter:
     version: int
     basis: FeatureBasis | None = None
     diffusion: Diffusion | None = None
+    multiscale: MultiscaleBasis | None = None
     # On rows of length one, the noise in a GCN's biases drowns its first layer's signal.
     row_length: float = 10
     users_part: str | None = None  # "encoder" or "views", which then get a PyG graph
@@ -117,6 +119,7 @@ class NodeAdapter:
         seed: int,
         version: int,
         users_part: str | None,
+        multiscale: bool = False,
     ) -> tuple[Self, GraphInput]:
         """The adapter and the checked graph. With a `rank`, features are projected."""
         table = getattr(data, "x", None)
@@ -137,6 +140,9 @@ class NodeAdapter:
             x = structural_features(adjacency / unit, min(n, MAX_VOCABULARY))
         if is_users:
             rank = _POSITIONAL_RANK if positional else None
+        basis = None
+        if rank and not (multiscale and positional):
+            basis = FeatureBasis.fit(x, rank, seed, positional)
         adapter = cls(
             encoding=encoding,
             n_given=0 if graph.x is None else graph.x.shape[1],
@@ -147,9 +153,15 @@ class NodeAdapter:
             node_ids=_node_ids(graph) if positional else None,
             n_nodes=n if positional else None,
             version=version,
-            basis=FeatureBasis.fit(x, rank, seed, positional) if rank else None,
+            basis=basis,
             users_part=users_part,
         )
+        if rank and multiscale:
+            coordinates = _tensor(basis.transform(x)) if basis else None
+            scales = MultiscaleBasis.fit(
+                adapter._adjacency(graph), coordinates, rank, seed
+            )
+            adapter = replace(adapter, multiscale=scales)
         return adapter, graph
 
     def read(self, data: Any, **context: Any) -> GraphInput:
@@ -172,11 +184,19 @@ class NodeAdapter:
         weights = None if graph.weights is None else graph.weights[kept]
         return self._packed(replace(graph, edges=graph.edges[:, kept], weights=weights))
 
-    def _packed(self, graph: GraphInput) -> Graph | Neighbourhoods:
+    def _adjacency(self, graph: GraphInput) -> sp.csr_array:
         adjacency = graph.adjacency()
-        if graph.weights is not None:
-            adjacency = adjacency / self.edge_unit
+        return adjacency if graph.weights is None else adjacency / self.edge_unit
+
+    def _packed(self, graph: GraphInput) -> Graph | Neighbourhoods | NodeRows:
+        adjacency, multiscale = self._adjacency(graph), self.multiscale
+        if multiscale and self.positional:
+            numbers = self._numbers(graph)
+            numbers = np.arange(graph.n_nodes) if numbers is None else numbers
+            return multiscale.transform(adjacency, multiscale.positions_of(numbers))
         x = self._features(graph, adjacency)
+        if multiscale:
+            return multiscale.transform(adjacency, _tensor(x))
         if self.diffusion is None:
             return Graph.from_scipy(adjacency, self.row_length * normalize(x))
         return Neighbourhoods.of(Graph.from_scipy(adjacency, x), self.diffusion)

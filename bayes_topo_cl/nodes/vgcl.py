@@ -6,6 +6,7 @@
 __all__ = ['VGCL']
 
 # %% ../../nbs/estimators/vgcl.ipynb #991ac1b8
+import copy
 from collections.abc import Callable
 from dataclasses import replace
 from numbers import Real
@@ -37,11 +38,20 @@ from bayes_topo_cl.nodes.diffusion import (
     node_batches,
     surrounding_views,
 )
+from bayes_topo_cl.nodes.multiscale import (
+    EdgeLikelihood,
+    EdgeViews,
+    MultiscaleEncoder,
+    edge_batches,
+)
 from .sampling import AnchoredGCN, NeighbourSampler
 from .views import damage, damaged_views, dense_head
 
 # %% ../../nbs/estimators/vgcl.ipynb #36341c5e
-_DEFAULT_PRIOR = Prior(initial_std=0.01, target_std=0.01)
+_ENCODERS = "multiscale", "diffusion", "gcn"
+_MATRIX_PRIOR = Prior(initial_std=0.01, target_std=0.01)
+# The multiscale encoder's few weights are logarithms, which have far to go.
+_FILTER_PRIOR = Prior(std=10.0, initial_std=0.05, target_std=0.05, mean_spread=10.0)
 _PUBLISHED: dict[str, Any] = {
     "encoder": "gcn",
     "n_components": 128,
@@ -69,6 +79,8 @@ def _two_rates(rates: Any, name: str) -> tuple[float, float]:
 def _views(model: VGCL) -> Views:
     if model.views is not None:
         return user_views(model.views, view_of_nodes)
+    if model.encoder == "multiscale":
+        return EdgeViews()
     if model.encoder == "diffusion":
         return surrounding_views(check_scalar(model.noise, "noise", Real, min_val=0))
     return damaged_views(
@@ -90,20 +102,22 @@ class VGCL(Learner):
     ----------
     n_components : int
         The width of the embedding, with one of our encoders.
-    encoder : "diffusion", "gcn" or a torch module
-        Fixed filters and one learned matrix; the thesis's two graph convolutions; or
-        your own, called as `encoder(x, edge_index)`, with `edge_weight` and `edge_attr`
-        where its `forward` names them. It returns `(n_nodes, d)`. `fit` trains a copy.
+    encoder : "multiscale", "diffusion", "gcn", a torch module or None
+        A filter learned from hidden edges; fixed filters and one learned matrix; the
+        thesis's two graph convolutions; or your own, called as `encoder(x, edge_index)`,
+        with `edge_weight` and `edge_attr` where its `forward` names them. It returns
+        `(n_nodes, d)`, and `fit` trains a copy. None is "multiscale" or, with `views` or
+        `noise`, "diffusion". `learning_rate` and `prior` follow it where they are None.
     views : callable, pair of callables or None
         Your own, each from a `Data` to a `Data` with the same nodes, such as a PyG
         transform. None is the encoder's own.
     negatives : int or None
         How many nodes to draw as negatives in each step. None takes all.
-    noise : float
-        The length of the Gaussian noise in the diffusion encoder's views.
+    noise : float or None
+        The length of the Gaussian noise in the diffusion encoder's views. None is 2.
     edge_drop, feature_drop : float or pair of floats
-        For any other encoder, the shares of edges and of feature columns that each of
-        the two views drops.
+        For "gcn" or your own encoder, the shares of edges and of feature columns that
+        each of the two views drops.
 
     Examples
     --------
@@ -116,20 +130,20 @@ class VGCL(Learner):
         self,
         n_components: int = 512,
         *,
-        encoder: str | nn.Module = "diffusion",
+        encoder: str | nn.Module | None = None,
         views: Any = None,
         loss: Any = None,
         epochs: int = 60,
         posterior: str = "vgcl",
-        prior: Prior = _DEFAULT_PRIOR,
+        prior: Prior | None = None,
         weight_samples: int = 1,
         mean_draws: int = 2,
         negatives: int | None = 128,
         temperature: float = 1.0,
-        noise: float = 2.0,
+        noise: float | None = None,
         edge_drop: tuple[float, float] = (0.4, 0.5),
         feature_drop: tuple[float, float] = (0.4, 0.5),
-        learning_rate: float = 3e-3,
+        learning_rate: float | None = None,
         weight_decay: float = 0.0,
         random_state: Any = None,
         device: Any = None,
@@ -156,10 +170,29 @@ class VGCL(Learner):
         """
         return from_recipe(cls, _PUBLISHED, changes)
 
+    def resolved(self) -> Self:
+        recipe = copy.copy(self)
+        if self.encoder is None:
+            plain = self.views is None and self.noise is None
+            recipe.encoder = "multiscale" if plain else "diffusion"
+        multiscale = recipe.encoder == "multiscale"
+        if self.learning_rate is None:
+            recipe.learning_rate = 0.15 if multiscale else 3e-3
+        if self.prior is None:
+            recipe.prior = _FILTER_PRIOR if multiscale else _MATRIX_PRIOR
+        if self.noise is None:
+            recipe.noise = 2.0
+        return recipe
+
     def check_parameters(self) -> None:
-        if not is_users(self.encoder) and self.encoder not in ("diffusion", "gcn"):
+        if not is_users(self.encoder) and self.encoder not in _ENCODERS:
             raise ValueError(
-                f"encoder must be 'diffusion', 'gcn' or a torch module, received {self.encoder!r}"
+                f"encoder must be one of {_ENCODERS} or a torch module, received {self.encoder!r}"
+            )
+        if self.encoder == "multiscale" and self.views is not None:
+            raise ValueError(
+                "encoder='multiscale' learns from hidden edges and takes no views: "
+                "leave out the encoder, or name another"
             )
         _views(self)
 
@@ -167,7 +200,7 @@ class VGCL(Learner):
         ignored, ours = super().ignored_parameters(), self.views is None
         if not (ours and self.encoder == "diffusion"):
             ignored["noise"] = "it belongs to the views of encoder='diffusion'"
-        if not ours or self.encoder == "diffusion":
+        if not ours or self.encoder in ("multiscale", "diffusion"):
             reason = (
                 "it belongs to the views that we give encoder='gcn' or your encoder"
             )
@@ -183,8 +216,13 @@ class VGCL(Learner):
             (n for n in ("encoder", "views") if is_users(getattr(self, n))), None
         )
         diffusion = Diffusion() if self.encoder == "diffusion" else None
-        rank = max(self.n_components // 2, _LEAST_RANK) if diffusion else None
-        adapter, graph = NodeAdapter.fit(data, rank, seed, version, part)
+        multiscale = self.encoder == "multiscale"
+        rank = (
+            max(self.n_components // 2, _LEAST_RANK)
+            if diffusion or multiscale
+            else None
+        )
+        adapter, graph = NodeAdapter.fit(data, rank, seed, version, part, multiscale)
         return replace(adapter, diffusion=diffusion), graph
 
     def make_network(
@@ -193,7 +231,11 @@ class VGCL(Learner):
         width, head = self.n_components, None
         encoder: nn.Module
         batches: Any = whole
-        if self.encoder == "diffusion":
+        ours: Any = InfoNCE
+        if self.encoder == "multiscale":
+            encoder = MultiscaleEncoder(adapter.multiscale, width)
+            batches, ours = edge_batches, EdgeLikelihood
+        elif self.encoder == "diffusion":
             rank, batches = adapter.basis.directions.shape[1], node_batches
             encoder = DiffusionEncoder(rank, width, adapter.diffusion)
         elif self.encoder == "gcn":
@@ -206,7 +248,7 @@ class VGCL(Learner):
         if adapter.users_part == "views":
             encoder, batches = Packing(encoder, adapter.pack_view), whole
         loss = (
-            InfoNCE(self.temperature, self.negatives)
+            ours(self.temperature, self.negatives)
             if self.loss is None
             else UserLoss(self.loss)
         )
