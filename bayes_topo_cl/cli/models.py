@@ -35,7 +35,7 @@ _READERS: dict[str, Callable[..., Items]] = {
     "graphs": read_graphs,
 }
 # What the columns meant in the fit holds for later files too, unless it is said anew.
-_REMEMBERED = "source target weight weighted value count sample track time lat lon graph neighbors"
+_REMEMBERED = "source target weight weighted value count sample track time lat lon split_minutes graph neighbors"
 _REPLACES = {
     "value": "count",
     "count": "value",

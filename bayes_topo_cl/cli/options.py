@@ -120,6 +120,8 @@ class TrackReading(Reading):
     """Longitudes, in degrees."""
     resolution: Count = None
     """H3 cell size, from 0 (largest) to 15 (default: chosen from the tracks)."""
+    split_minutes: float | None = None
+    """Split each track into trips wherever it stops, or is silent, for this long."""
 
 
 @dataclass(kw_only=True)

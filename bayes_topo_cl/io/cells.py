@@ -20,6 +20,15 @@ def cells_of(points: np.ndarray, resolution: int) -> np.ndarray:
     return np.fromiter(cells, np.int64, len(points))
 
 
+def _visitors(cells: np.ndarray, tracks: np.ndarray) -> tuple[pd.Series, int]:
+    """The number of ordinary tracks in each of their cells, and the number of all cells."""
+    visits = pd.DataFrame({"cell": cells, "track": tracks}).drop_duplicates()
+    shares = 1 / visits.groupby("cell")["track"].transform("size")
+    owned = shares.groupby(visits["track"]).sum()
+    is_odd = visits["track"].isin(owned.nlargest(len(owned) // 10).index)
+    return visits["cell"][~is_odd].value_counts(), visits["cell"].nunique()
+
+
 def choose_resolution(points: np.ndarray, tracks: np.ndarray) -> int:
     """A resolution for these points, judged on at most 50,000 of them."""
     sample = np.random.default_rng(0).permutation(len(points))[:50_000]
@@ -28,8 +37,9 @@ def choose_resolution(points: np.ndarray, tracks: np.ndarray) -> int:
     n_cells, extent = 0, 111 * np.ptp(points, axis=0).max() * (len(points) > 100)
     sizes = np.array([h3.average_hexagon_edge_length(r) for r in range(13)])
     for resolution in range(np.count_nonzero(sizes > extent / 4) if extent else 0, 14):
-        visitors = pd.Series(tracks).groupby(cells_of(points, resolution)).nunique()
-        if len(visitors) > 1000 or (n_cells >= 50 and (visitors == 1).mean() > 0.2):
+        visitors, n_all = _visitors(cells_of(points, resolution), tracks)
+        is_lonely = n_cells >= 50 and (visitors == 1).mean() > 0.2
+        if is_lonely or len(visitors) > 1000 or n_all > 10_000:
             return resolution - 1
         n_cells = len(visitors)
         if n_cells > len(points) / 2 and n_cells > 1:

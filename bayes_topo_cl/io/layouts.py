@@ -62,6 +62,8 @@ class TrackLayout(Layout):
     resolution: int
     cells: np.ndarray
     edges: np.ndarray
+    two_way: bool = False
+    """Whether its model sees a round trip. Those of format version 1 do not."""
 
 # %% ../../nbs/toolkit/io/layouts.ipynb #f58c0475
 def upgrade_layout(saved: dict[str, Any]) -> Layout:

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ..data.traits import Traits, with_traits
 from .errors import InputError, Option, examples
 from .items import STILL, Items
 
@@ -63,7 +64,7 @@ class FlowItems(Items):
     observed: np.ndarray | None = None
     """Shape (flows, edges): false where a volume of either direction is blank. None if none is."""
     links: np.ndarray | None = None
-    """Shape (links, 2): each directed pair that is listed, once. None for tracks."""
+    """Shape (links, 2): each directed pair that is listed, once."""
     volumes: sparse.csr_array | None = None
     """Shape (flows, links): gross volumes, with NaN where a row's volume is blank."""
     triangles: bool = True
@@ -76,6 +77,8 @@ class FlowItems(Items):
 
     Times are instants in UTC, or numbers where the file has only a count or no time at all.
     """
+    traits: Traits | None = None
+    """For tracks: their traffic in both directions, time spent and movement."""
 
     @property
     def n_fitted_edges(self) -> int:
@@ -90,7 +93,9 @@ class FlowItems(Items):
             return np.ma.array(
                 flows.toarray(), mask=~self.observed[:, : flows.shape[1]]
             )
-        return flows if np.prod(flows.shape) > 10**7 else flows.toarray()
+        return with_traits(
+            flows if np.prod(flows.shape) > 10**7 else flows.toarray(), self.traits
+        )
 
     @cached_property
     def complex(self) -> SimplicialComplex:
@@ -124,6 +129,8 @@ class FlowItems(Items):
         if unseen.any() and not fitted.any():
             raise InputError(f"{where}: none of its pairs is in the model's network.")
         self.flag("uses pairs that the model has not seen", unseen)
+        if self.traits is not None and self.layout.two_way:
+            fitted = self.traits.traffic.sum(axis=1) > 0
         self.flag(STILL, ~fitted)
         alone = self.nodes.delete(self.edges.ravel())
         self.count(f"Nodes on no edge ({examples(alone)})", len(alone))

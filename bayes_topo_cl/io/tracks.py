@@ -14,6 +14,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ..complex.oriented import incidence
+from ..data.traits import Traits
 from bayes_topo_cl.io.cells import (
     MAX_JUMP,
     cells_of,
@@ -37,6 +39,13 @@ from .errors import InputError, Option, examples
 from .ids import as_text
 from .labels import SideSource, attach_labels
 from .layouts import TrackLayout, check_layout
+from bayes_topo_cl.io.movement import (
+    STOP_KM,
+    Steps,
+    find_trips,
+    in_hours,
+    summarise_movement,
+)
 from .networks import FlowItems, net_flows
 from .tables import Source, Table, load_table
 from .text import Dialect
@@ -265,16 +274,32 @@ def _routes(
     return counts, routes
 
 # %% ../../nbs/toolkit/io/tracks.ipynb #9636008a
+def _traits(
+    flows: FlowItems, points: pd.DataFrame, cells: np.ndarray, traffic: sparse.csr_array
+) -> Traits:
+    steps = Steps.of(points)
+    # Each end of a step gets half of its time.
+    node = pd.Index(flows.layout.cells).get_indexer(
+        cells[np.r_[steps.row, steps.row + 1]]
+    )
+    track, halves = (
+        np.tile(a, 2)[node >= 0] for a in (steps.track, steps.duration / 2)
+    )
+    time = sparse.csr_array((halves, (track, node[node >= 0])), traffic.shape)
+    movement = summarise_movement(points, len(flows.ids)).to_numpy()
+    return Traits(movement, traffic, time, in_hours(points)[1])
+
+
 def _on_cells(
     where: str,
     ids: pd.Index,
-    points: np.ndarray,
-    tracks: np.ndarray,
+    points: pd.DataFrame,
     resolution: int,
     layout: TrackLayout | None,
 ) -> FlowItems:
+    cells = cells_of(points[["lat", "lon"]].to_numpy(), resolution)
     counts, routes = _routes(
-        where, cells_of(points, resolution), tracks, len(ids), not layout
+        where, cells, points["track"].to_numpy(), len(ids), not layout
     )
     steps = np.array(
         [(n, *step) for n, path in enumerate(routes) for step in pairwise(path)],
@@ -282,7 +307,9 @@ def _on_cells(
     ).reshape(-1, 3)
     if not layout:
         visited = np.unique(steps[:, 1:])
-        layout = TrackLayout(resolution, visited, neighbouring_pairs(visited))
+        layout = TrackLayout(
+            resolution, visited, neighbouring_pairs(visited), two_way=True
+        )
     ends = pd.Index(layout.cells).get_indexer(steps[:, 1:].ravel()).reshape(-1, 2)
     inside = (ends >= 0).all(axis=1)
     if not inside.any():
@@ -297,6 +324,9 @@ def _on_cells(
         len(routes),
         layout.edges,
     )
+    links, link = np.unique(ends[inside], axis=0, return_inverse=True)
+    entries = np.ones(len(link)), (steps[inside, 0], link)
+    volumes = counts @ sparse.csr_array(entries, (len(routes), len(links)))
     nodes = pd.Index([h3.int_to_str(cell) for cell in layout.cells.tolist()])
     flows = FlowItems(
         ids=ids,
@@ -305,7 +335,12 @@ def _on_cells(
         flows=counts @ by_move,
         layout=layout,
         positions=centres(layout.cells),
+        links=links,
+        volumes=volumes,
+        points=points,
     )
+    touched = incidence(links, 1, len(nodes))
+    flows.traits = _traits(flows, points, cells, sparse.csr_array(volumes @ touched.T))
     jumps = counts @ np.array([not path for path in routes], float)
     flows.flag(f"has a jump of over {MAX_JUMP} cells, which is left out", jumps > 0)
     outside = counts @ np.bincount(steps[~inside, 0], minlength=len(routes))
@@ -313,6 +348,33 @@ def _on_cells(
     return flows
 
 # %% ../../nbs/toolkit/io/tracks.ipynb #af1237ce
+def _as_trips(
+    table: Table, points: pd.DataFrame, ids: pd.Index, minutes: float
+) -> tuple[np.ndarray, pd.Index]:
+    """The trip of each of the `points`, or -1, and the trips' ids."""
+    if not in_hours(points)[1]:
+        raise InputError(
+            f"{table.where}: splitting into trips needs one column of dates with times, or of Unix times.",
+            TIME.option(),
+        )
+    trip = find_trips(points, minutes)
+    track = points["track"][trip >= 0].groupby(trip[trip >= 0]).first()
+    if track.empty:
+        raise InputError(
+            f"{table.where}: no track moves {STOP_KM} km between its stops and gaps of {minutes:g} minutes.",
+            Option("split_minutes", ..., "for longer ones"),
+        )
+    table.notes.append(
+        f"Trips: {len(track):,}, split at stops and gaps of {minutes:g} minutes. Positions outside any trip: {(trip < 0).sum():,}."
+    )
+    if len(parked := ids.delete(track.unique())):
+        table.notes.append(
+            f"Tracks with no trip ({examples(parked)}): {len(parked):,}."
+        )
+    number = (track.groupby(track).cumcount() + 1).astype(str).to_numpy()
+    return trip, as_text(ids)[track] + "#" + number
+
+
 def read_tracks(
     tracks: Source,
     labels: SideSource | None = None,
@@ -322,6 +384,7 @@ def read_tracks(
     lat: str | None = None,
     lon: str | None = None,
     resolution: int | None = None,
+    split_minutes: float | None = None,
     id_column: str | None = None,
     label_column: str | None = None,
     layout: TrackLayout | None = None,
@@ -339,6 +402,9 @@ def read_tracks(
         The columns, where their names are unusual. Any number that counts up serves as a time.
     resolution : int, optional
         H3's, from 0 to 15. By default, the finest at which most cells are shared by tracks.
+    split_minutes : float, optional
+        Split each track into trips wherever it stops, or is silent, for this long. The
+        trips of `van` are `van#1`, `van#2` and so on.
     id_column, label_column : str, optional
         The columns of `labels`. Without `labels`, `label_column` is a column of `tracks`.
     layout : TrackLayout, optional
@@ -360,6 +426,10 @@ def read_tracks(
     written, layout = Dialect(**dialect), check_layout(layout, TrackLayout)
     if resolution is not None and not 0 <= resolution <= 15:
         raise InputError(f"The resolution must be from 0 to 15, not {resolution}.")
+    if split_minutes is not None and not 0 < split_minutes < 1e9:
+        raise InputError(
+            f"The minutes that split a track must be positive, not {split_minutes}."
+        )
     roles = [
         TRACK.named(track),
         LATITUDE.named(lat),
@@ -380,19 +450,20 @@ def read_tracks(
         table.skip(table.words(table.columns["time"])[0] < 0)
     (of_row, ids), points = _track_ids(table, bool(track)), _points(table)
     order, times = _sorted_rows(table, points, of_row)
-    unplaced, points, codes = (
-        np.isnan(points).any(axis=1).sum(),
-        points[order],
-        of_row[order],
+    unplaced, (north, east) = np.isnan(points).any(axis=1).sum(), points[order].T
+    fixes = pd.DataFrame(
+        {"track": of_row[order], "time": times, "lon": east, "lat": north}
     )
+    if split_minutes is not None:
+        trip, ids = _as_trips(table, fixes, ids, split_minutes)
+        fixes = fixes.assign(track=trip)[trip >= 0].reset_index(drop=True)
+        order, of_row = order[trip >= 0], trip[trip >= 0]
+    codes = fixes["track"].to_numpy()
     if layout:
         resolution = layout.resolution
     elif resolution is None:
-        resolution = choose_resolution(points, codes)
-    flows = _on_cells(table.where, ids, points, codes, resolution, layout)
-    flows.points = pd.DataFrame(
-        {"track": codes, "time": times, "lon": points[:, 1], "lat": points[:, 0]}
-    )
+        resolution = choose_resolution(points[order], codes)
+    flows = _on_cells(table.where, ids, fixes, resolution, layout)
     width = 2 * h3.average_hexagon_edge_length(resolution)
     flows.notes[:0] = [
         *table.describe(),
@@ -402,6 +473,8 @@ def read_tracks(
     flows.flag("fewer than two positions", np.bincount(codes, minlength=len(ids)) < 2)
     flows.describe_network(table.where, Option("resolution", ..., "for larger cells"))
     if labels is None and label_column is not None:
+        if split_minutes is not None:
+            table.cells = table.cells.iloc[order]
         labels, id_column = table.with_ids(ids[of_row]), "(id)"
     attach_labels(flows, labels, written, TRACK.named(id_column), label_column)
     return flows
