@@ -40,6 +40,7 @@ _CLASS_HOMES = {
     "Diffusion": "nodes.diffusion",
     "FlowAdapter": "flows.adapter",
     "Descriptor": "flows.default",
+    "TrackDescriptor": "flows.tracks",
     "GraphAdapter": "graphs.adapter",
     "SimplicialComplex": "",
     "ColumnEncoding": "data.columns",

@@ -22,6 +22,7 @@ from .descriptors import fill_gaps
 from .dropout import spectral_dropout
 from .filters import factored_laplacians
 from .input import FlowInput
+from .tracks import TrackDescriptor
 from .views import Flows
 from ..uncertainty.novelty import flow_sizes
 
@@ -42,13 +43,17 @@ class FlowAdapter:
     gammas: dict[str, float] | None = None  # of debiasing
     columns: list[str] | None = None  # of a DataFrame
     described: bool = True  # whether the views, too, work on any descriptors
+    tracks: TrackDescriptor | None = None
 
     def read(self, data: Any, **context: Any) -> FlowInput:
         return FlowInput(data, self.complex, **context, columns=self.columns)
 
     def prepare(self, given: FlowInput) -> Described | Flows:
         if self.descriptor and self.described:
-            return self._describe(given.complex, self._complete(given, sparse=True))
+            items = self._describe(given.complex, self._complete(given, sparse=True))
+            if self.tracks is None:
+                return items
+            return Described(self.tracks(given.complex, given.traits, items.values))
         sc = given.complex
         if len(given) * sc.n_edges > _MAX_DENSE_ENTRIES:
             raise ValueError(

@@ -57,6 +57,7 @@ class FlowInput:
         *,
         columns: list[str] | None = None,
     ) -> None:
+        self.traits = getattr(data, "traits", None)
         if hasattr(data, "flows") and hasattr(data, "complex"):
             complex = complex or data.complex
             observed = getattr(data, "observed", None) if observed is None else observed
@@ -127,10 +128,12 @@ class FlowInput:
             self.rows(slice(i, i + size), sparse) for i in range(0, len(self), size)
         )
 
-    def sample(self) -> tuple[np.ndarray, np.ndarray | None]:
-        """Up to 512 flows from all over the collection; fewer on a large complex."""
+    def sample_rows(self) -> np.ndarray:
+        """Up to 512 rows from all over the collection; fewer on a large complex."""
         cells = self.complex.n_edges + self.complex.n_triangles
         size = int(np.clip(2**24 // cells, 32, 512))
-        return self.rows(
-            np.sort(np.random.default_rng(0).permutation(len(self))[:size])
-        )
+        return np.sort(np.random.default_rng(0).permutation(len(self))[:size])
+
+    def sample(self) -> tuple[np.ndarray, np.ndarray | None]:
+        """The flows of `sample_rows`, and their mask."""
+        return self.rows(self.sample_rows())

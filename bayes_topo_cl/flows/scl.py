@@ -34,6 +34,7 @@ from .descriptors import fill_gaps, gap_weights
 from .dropout import kept_kinds
 from .filters import SCNN, magnitude_readout, mean_readout
 from .input import FlowInput
+from .tracks import TrackDescriptor
 from bayes_topo_cl.flows.views import (
     CentredHead,
     CrossView,
@@ -91,7 +92,9 @@ class SCL(Learner):
     """Bayesian contrastive embeddings of flows on the edges of a complex.
 
     The input is an `(n_flows, n_edges)` array, DataFrame or sparse matrix, or a dataset
-    with `.flows` and `.complex`. The result has a row for each flow.
+    with `.flows` and `.complex`. The result has a row for each flow. Given the `data`
+    of `read_tracks`, the default also reads speed, stops and traffic in both directions,
+    unless `keep` names Hodge parts.
 
     Parameters
     ----------
@@ -286,6 +289,10 @@ class SCL(Learner):
         if self.encoder == "descriptor":
             x = x if mask is None else fill_gaps(sc, x, mask, *adapter.gaps)
             adapter = replace(adapter, descriptor=self.make_descriptor(sc, x, kept))
+        if given.traits and adapter.described and self.keep is None and version > 1:
+            traits = given.traits[given.sample_rows()]
+            tracks = TrackDescriptor.fit(sc, traits, self.n_references // 4)
+            adapter = replace(adapter, tracks=tracks)
         return adapter, given
 
     def make_descriptor(
@@ -302,6 +309,7 @@ class SCL(Learner):
         encoder: Any
         if self.encoder == "descriptor":
             width = 1 + sum(map(len, adapter.descriptor.centres.values()))
+            width += len(adapter.tracks.centre) if adapter.tracks else 0
             encoder = FlowDescriptorEncoder(width, self.n_components)
             head, batches = encoder.learned_half, Minibatches(_BATCH, 1, 8 * _BATCH)
             if not adapter.described:

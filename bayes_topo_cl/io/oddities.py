@@ -63,7 +63,9 @@ def against_others(points: pd.DataFrame, n_tracks: int) -> pd.DataFrame:
     away, angle = np.sort(found, axis=2)[:, :, 1]
     km = np.where(np.isnan(angle), np.nan, steps.km[asked])
     table = pd.DataFrame({"away": away, "turned": angle * km, "km": km}).groupby(track)
-    mean_angle = table["turned"].sum() / table["km"].sum(min_count=1)
+    # A few steps say little about direction, so very short tracks are drawn towards 0.
+    length = table["km"].sum(min_count=1)
+    mean_angle = table["turned"].sum() / (length + length.fillna(0).median() / 10)
     return pd.DataFrame({"away": table["away"].max(), "angle": mean_angle}).reindex(
         range(n_tracks)
     )
@@ -128,8 +130,10 @@ def _of_days(flows: FlowItems) -> list[Measurement]:
     excess[np.abs(excess) < 1e-9 * usual.sum()] = 0
     names = (flows.nodes if flows.node_names is None else flows.node_names)[places]
     return [
+        Measurement(busy * usual.sum(), "much traffic in total"),
         Measurement(
-            busy * usual.sum(), "much traffic in total", "little traffic in total"
+            100 / busy.clip(1e-3) - 100,
+            "very little traffic; the average is higher by %",
         ),
         Measurement(
             (100 * moved * np.sqrt(busy)).round(6),
