@@ -15,7 +15,7 @@ from bayes_topo_cl.report.page import render
 from bayes_topo_cl.sources.nodes import block_graph
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))
-from browser import offline_page  # noqa: E402
+from browser import offline_page
 
 
 def opening_seconds(report):
