@@ -20,7 +20,7 @@ from .outputs import write_csv
 from .stopping import Stop
 from ..io import InputError
 from ..io.items import Items
-from ..report.examine import embed, examine
+from ..report.examine import examine
 from ..report.findings import Findings
 from ..report.page import render
 
@@ -46,15 +46,15 @@ def _find(
         f"{command.kind.capitalize()} of {command.input.resolve().name}",
     )
     if model is not None:
-        embedding = embed(model, items.data)
+        embedding = model.embed(items.data)
         check_related(items, novelty := embedding.novelty())
         return examine(title, items, embedding, novelty, options.seed), {}
     if len(items.ids) == 1:
         return examine(title, items, seed=options.seed), {}
     model = new_model(items, options)
     say(f"Fitting {type(model).__name__} for {model.epochs:,} epochs.")
-    model.fit(items.data, checkpoint=options.checkpoint)
-    findings = examine(title, items, embed(model, items.data), seed=options.seed)
+    embedding = model.fit_embed(items.data, checkpoint=options.checkpoint)
+    findings = examine(title, items, embedding, seed=options.seed)
     return findings, {
         "model.safetensors": partial(model.save, extras=saved_extras(command, items))
     }

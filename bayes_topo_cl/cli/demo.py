@@ -28,7 +28,7 @@ from ..evaluation import Evaluation, flow_accuracy, node_accuracy
 from ..io.items import Items
 from ..io.networks import FlowItems
 from ..io.nodes import read_rows
-from ..report.examine import embed, examine
+from ..report.examine import examine
 from ..report.findings import Answer, Curve, Findings, Table
 from ..sources.flows import two_hole_trajectories
 from ..uncertainty.scores import retention
@@ -66,7 +66,7 @@ def _digits(options: Training, files: dict[str, Writer]) -> Findings:
     z = model.fit_transform(graph.data)
     files["model.safetensors"] = partial(model.save, extras={"layout": graph.layout})
     findings = examine(
-        "A tour of bayes_topo_cl: digits", graph, e := embed(model, graph.data)
+        "A tour of bayes_topo_cl: digits", graph, e := model.embed(graph.data)
     )
     certainty = e.certainty()
     pixels = graph.data.clone().update({"x": digits.data})
@@ -113,7 +113,7 @@ def _walks(options: Training) -> Findings:
     walks.complex = network
     model = new_model(walks, options)
     z = model.fit_transform(walks.data)
-    findings = examine("Walks past two holes", walks, embed(model, walks.data))
+    findings = examine("Walks past two holes", walks, model.embed(walks.data))
     embeddings = findings.files["embeddings.csv"]
     for answer in findings.answers:
         answer.files = {}

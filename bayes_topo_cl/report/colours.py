@@ -11,6 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from .findings import figure
+
 # %% ../../nbs/toolkit/report/colours.ipynb #5c86ef08
 # Red is left out: it marks what is unusual.
 _DISTINCT = [
@@ -72,13 +74,6 @@ def by_size(title: str, values: pd.Series) -> Colouring:
     shares = values.rank(method="min").sub(1) / values.count()
     classes = np.floor(shares * len(_RISING))
     spans = values.groupby(classes).agg(["min", "max"])
-    texts = [
-        " to ".join(
-            dict.fromkeys(
-                f"{end:,.0f}" if abs(end) >= 100 else f"{end:.3g}" for end in span
-            )
-        )
-        for span in spans.to_numpy()
-    ]
+    texts = [" to ".join(dict.fromkeys(map(figure, span))) for span in spans.to_numpy()]
     colours = _RISING[np.linspace(0, len(_RISING) - 1, len(spans)).astype(int)].tolist()
     return _colouring(title, spans.index.get_indexer(classes), texts, colours, "none")

@@ -19,7 +19,7 @@ import bayes_topo_cl as btcl
 from ..io.items import Items
 from ..io.networks import FlowItems
 from ..io.nodes import NodeItems
-from .examine import embed, examine
+from .examine import examine
 from .findings import Findings, noun_of
 from .page import render
 
@@ -103,12 +103,12 @@ def explore(data: Any, model: Any = None, *, title: str | None = None) -> Explor
                 "explore takes the result of a reader, such as btcl.io.read_nodes(...), or "
                 f"else a fitted model too; received only a {type(data).__name__}"
             )
-        embedding = embed(model, data)
-        data = Items(ids=pd.RangeIndex(len(embedding.mean)))
-    elif model is None and isinstance(data, FlowItems) and len(data.ids) == 1:
+        embedding = model.embed(data)
+        data = Items(ids=pd.RangeIndex(len(embedding)))
+    elif model is not None:
+        embedding = model.embed(data.data)
+    elif isinstance(data, FlowItems) and len(data.ids) == 1:
         embedding = None
     else:
-        if model is None:
-            model = learner_for(data, random_state=0).fit(data.data)
-        embedding = embed(model, data.data)
+        embedding = learner_for(data, random_state=0).fit_embed(data.data)
     return Exploration(examine(title or noun_of(data).capitalize(), data, embedding))

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MAX_ROWS', 'Table', 'Curve', 'Answer', 'ItemView', 'NetworkView', 'Findings', 'attempt', 'noun_of', 'counted',
-           'spelt_out', 'labels_of', 'with_names']
+           'figure', 'spelt_out', 'labels_of', 'with_names']
 
 # %% ../../nbs/toolkit/report/findings.ipynb #d7139fa9
 from collections.abc import Callable, Iterable, Sequence
@@ -141,6 +141,11 @@ def noun_of(items: Items) -> str:
 def counted(n: int | np.integer, plural: str) -> str:
     """Such as "1 node" or "2,708 nodes"."""
     return f"{n:,} {plural.removesuffix('s') if n == 1 else plural}"
+
+
+def figure(value: float) -> str:
+    """A number for a sentence."""
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
 
 
 def spelt_out(words: Iterable[str]) -> str:

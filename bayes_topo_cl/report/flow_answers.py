@@ -7,28 +7,33 @@ __all__ = ['network_answers']
 
 # %% ../../nbs/toolkit/report/flow_answers.ipynb #2e376162
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ..io.hodge import HodgeTables, hodge_tables
-from ..io.networks import FlowItems
+from ..io.hodge import HodgeTables, Imputation, hodge_tables
+from ..io.networks import FlowItems, net_flows
 from bayes_topo_cl.report.findings import (
     MAX_ROWS,
     Answer,
     NetworkView,
     Table,
+    counted,
+    figure,
     labels_of,
     spelt_out,
     with_names,
 )
 
 # %% ../../nbs/toolkit/report/flow_answers.ipynb #749eef21
-_NODE_COLUMNS = ("id", "source", "target", "first", "second", "third")
+_CORNERS = ("first", "second", "third")
 
 
 def _named(flows: FlowItems, rows: pd.DataFrame) -> pd.DataFrame:
-    return with_names(rows, flows.nodes, flows.node_names, _NODE_COLUMNS)
+    # Beside a source and a target, an id is that of a flow.
+    columns = ("source", "target") if "source" in rows else ("id", *_CORNERS)
+    return with_names(rows, flows.nodes, flows.node_names, columns)
 
 
 def _spell(flows: FlowItems, route: Sequence[int]) -> str:
@@ -50,7 +55,7 @@ def _on_network(
     shown.insert(0, {1: "node", 2: "edge"}.get(len(stops), "route"), places)
     return Table(caption, shown, file, (), routes)
 
-
+# %% ../../nbs/toolkit/report/flow_answers.ipynb #916c2025
 _PARTS = {
     "gradient": "runs from low potential to high",
     "curl": "what no potential explains, within triangles",
@@ -59,58 +64,63 @@ _PARTS = {
 
 
 def _parts(flows: FlowItems, tables: HodgeTables) -> Answer:
-    shares = tables.shares
+    shares = pd.DataFrame(
+        {
+            "part": list(_PARTS),
+            "what it is": _PARTS.values(),
+            "% of energy": 100 * tables.shares.to_numpy(),
+        }
+    )
+    edges = tables.edges.assign(gross=tables.volumes["gross"])
+    edges = edges.sort_values("flow", key=abs, ascending=False)
+    # Each edge is shown in the direction of its flow.
+    is_back, signed = edges["flow"] < 0, ["flow", *_PARTS]
+    edges.loc[is_back, signed] = 0 - edges.loc[is_back, signed]
+    edges.loc[is_back, ["source", "target"]] = edges.loc[
+        is_back, ["target", "source"]
+    ].to_numpy()
+    summary = spelt_out(f"{share:.1%} {part}" for part, share in tables.shares.items())
+    summary = f"By energy, the net flow is {summary}."
+    if tables.netted_share >= 0.005:
+        summary += f" It leaves out the {tables.netted_share:.0%} of all traffic that cancels against the other direction."
     whole = (
         "The flow"
         if len(flows.ids) == 1
         else f"The sum of the {len(flows.ids):,} flows"
     )
-    rows = pd.DataFrame(
-        {
-            "part": list(_PARTS),
-            "what it is": _PARTS.values(),
-            "% of energy": 100 * shares.to_numpy(),
-        }
-    )
-    edges = tables.edges.sort_values("flow", key=abs, ascending=False)
+    files = {"hodge.csv": tables.edges, "volumes.csv": tables.volumes}
+    if len(tables.circulations):
+        files["circulations.csv"] = tables.circulations
     return Answer(
         "Parts of the flow",
-        "Shares of the energy: "
-        + ", ".join(f"{part} {share:.1%}" for part, share in shares.items())
-        + ".",
+        summary,
         text=[
-            f"{whole} splits into three parts that add up to it. Energy is the sum of squared net flows. "
-            f"Triangles filled: {flows.complex.n_triangles:,}. Curl and harmonic flow need not go round: "
-            "they also arise where one route carries more than its parallel."
+            f"{whole} splits into three parts that add up to it. Energy is the sum of squared net "
+            "flows, and gross adds both directions. Curl and harmonic flow need not go round: they "
+            "also arise where one route carries more than its parallel. "
+            f"Triangles filled: {flows.complex.n_triangles:,}."
         ],
         tables=[
-            Table("Shares", rows),
+            Table("Shares", shares),
             _on_network(
                 flows, "Strongest edges", edges, ["source", "target"], "hodge.csv"
             ),
         ],
-        files={"hodge.csv": _named(flows, tables.edges)},
+        files={name: _named(flows, rows) for name, rows in files.items()},
     )
 
 
 def _ends(flows: FlowItems, tables: HodgeTables) -> Answer:
-    nodes = tables.nodes.query("links > 0").drop(columns="links")
-    is_split = nodes["component"].nunique() > 1
-    nodes = nodes if is_split else nodes.drop(columns="component")
-    floor = 1e-9 * tables.edges["flow"].abs().max()
-    by_inflow = nodes.sort_values("net_inflow", kind="stable")
-    found = {
-        "Largest sources": by_inflow[by_inflow["net_inflow"] < -floor],
-        "Largest sinks": by_inflow[by_inflow["net_inflow"] > floor][::-1],
-        "Ranking by potential": nodes,
-    }
-    shown = [
-        _on_network(flows, caption, rows, ["id"], "potentials.csv")
-        for caption, rows in found.items()
+    ranking = tables.nodes.query("links > 0")
+    is_split = ranking["component"].nunique() > 1
+    ranking = ranking[["id", "potential", "net_inflow", *["component"] * is_split]]
+    ends = [
+        _on_network(flows, "Largest sources", tables.sources, ["id"], "balances.csv"),
+        _on_network(flows, "Largest sinks", tables.sinks, ["id"], "balances.csv"),
     ]
     summary = "At every node, as much arrives as leaves."
-    if all(len(table.rows) for table in shown[:2]):
-        sources, sinks = (spelt_out(table.rows["node"][:3]) for table in shown[:2])
+    if all(len(table.rows) for table in ends):
+        sources, sinks = (spelt_out(table.rows["node"][:3]) for table in ends)
         summary = f"Largest sources by net flow: {sources}. Largest sinks: {sinks}."
     return Answer(
         "Sources and sinks",
@@ -121,17 +131,112 @@ def _ends(flows: FlowItems, tables: HodgeTables) -> Answer:
             + " Potentials compare only within one component of the network."
             * is_split
         ],
-        tables=shown,
-        files={"potentials.csv": _named(flows, tables.nodes)},
+        tables=[
+            *ends,
+            _on_network(
+                flows, "Ranking by potential", ranking, ["id"], "potentials.csv"
+            ),
+        ],
+        files={
+            "potentials.csv": _named(flows, tables.nodes),
+            "balances.csv": _named(flows, tables.balances),
+        },
     )
+
+
+def _loops(tables: HodgeTables) -> Answer:
+    loops, files = tables.loops, {"loops.csv": tables.loops}
+    if not len(loops):
+        return Answer(
+            "Loops",
+            "Nothing circulates: no net flow returns to where it began.",
+            files=files,
+        )
+    _, amount, links, nodes = loops.iloc[0]
+    route = f": {nodes}" if links <= 5 else ""
+    return Answer(
+        "Loops",
+        f"The strongest loop carries {figure(amount)} round {links} edges{route}.",
+        text=[
+            "A loop's amount is the net flow that goes all the way round it. No flow is counted in two loops."
+        ],
+        tables=[
+            Table(
+                "Strongest loops",
+                loops[["nodes", "amount", "links"]],
+                "loops.csv",
+                (),
+                tables.routes,
+            )
+        ],
+        files=files,
+    )
+
+
+def _gaps(flows: FlowItems, found: Imputation) -> Answer:
+    blank = found.filled[~found.filled["measured"]].drop(columns="measured")
+    blank = blank.sort_values("flow", key=abs, ascending=False).rename(
+        columns={"id": "in flow"}
+    )
+    pair = ["source", "target"]
+    sensors = _on_network(
+        flows, "Where to measure next", found.sensors, pair, "sensors.csv"
+    )
+    advice = (
+        f" Measure {sensors.rows['edge'].iloc[0]} next." if len(found.sensors) else ""
+    )
+    return Answer(
+        "Missing volumes",
+        f"Of {counted(len(found.filled), 'volumes')}, {len(blank):,} had no measurement. They are "
+        f"filled in, each with a 90% interval, and the other findings include them.{advice}",
+        str(found.report),
+        [
+            "Each link to measure is the one that would remove most uncertainty, given those before it."
+        ],
+        [
+            _on_network(flows, "Largest filled volumes", blank, pair, "filled.csv"),
+            sensors,
+        ],
+        files={
+            "filled.csv": _named(flows, found.filled),
+            "sensors.csv": _named(flows, found.sensors),
+        },
+    )
+
+# %% ../../nbs/toolkit/report/flow_answers.ipynb #95f3326e
+def _filled(flows: FlowItems, found: Imputation) -> FlowItems:
+    n_flows, values = len(flows.ids), found.filled["flow"].to_numpy()
+    samples = np.arange(n_flows).repeat(len(found.links))
+    _, net = net_flows(
+        np.tile(found.links.T, n_flows), values, samples, n_flows, flows.edges
+    )
+    filled = replace(flows, flows=net, observed=None)
+    filled.complex = flows.complex
+    return filled
 
 
 def network_answers(flows: FlowItems) -> tuple[list[Answer], NetworkView]:
     """What the sum of the flows shows, and the picture of their network."""
     tables = hodge_tables(flows)
-    answers = [_ends(flows, tables), _parts(flows, tables)]
-    if len(tables.circulations):
-        answers[-1].files["circulations.csv"] = _named(flows, tables.circulations)
-    nodes = tables.nodes.iloc[pd.Index(tables.nodes["id"]).get_indexer(flows.nodes)]
-    facts = {"net_inflow": "Net inflow, in all", "potential": "Potential"}
-    return answers, NetworkView(flows, nodes[list(facts)].rename(columns=facts))
+    answers = [_ends(flows, tables), _loops(tables), _parts(flows, tables)]
+    nodes = tables.balances.merge(
+        tables.nodes[["id", "potential"]], on="id", sort=False
+    )
+    nodes = nodes.iloc[pd.Index(nodes["id"]).get_indexer(flows.nodes)]
+    facts = {
+        "inflow": "Arrives, in all",
+        "outflow": "Leaves",
+        "net_inflow": "Net inflow",
+        "potential": "Potential",
+    }
+    loops = {
+        f"{loop.loop}: {figure(loop.amount)} round {loop.links} edges": route
+        for loop, route in zip(tables.loops.itertuples(), tables.routes, strict=True)
+    }
+    view = NetworkView(
+        flows, nodes[list(facts)].rename(columns=facts), flows.observed, loops
+    )
+    if tables.imputation:
+        answers.insert(0, _gaps(flows, tables.imputation))
+        view.source = _filled(flows, tables.imputation)
+    return answers, view

@@ -106,15 +106,6 @@ def _colourings(table: pd.DataFrame) -> list[Colouring]:
     ]
 
 
-def _nearest(points: np.ndarray) -> np.ndarray:
-    from sklearn.neighbors import NearestNeighbors
-
-    if len(points) < 2:
-        return np.empty((len(points), 0), int)
-    search = NearestNeighbors(n_neighbors=min(10, len(points) - 1)).fit(points)
-    return search.kneighbors(return_distance=False)
-
-
 def item_data(view: ItemView, rows: np.ndarray) -> dict[str, Any]:
     """The columns that the page's scripts read, for the items in `rows`."""
     table, mean, remark = view.table.iloc[rows], view.mean[rows], ""
@@ -123,9 +114,12 @@ def item_data(view: ItemView, rows: np.ndarray) -> dict[str, Any]:
     if view.neighbours is not None and len(rows) == len(view.table):
         neighbours, similarity = view.neighbours
     else:
-        unit = mean / np.linalg.norm(mean, axis=1, keepdims=True).clip(min=1e-30)
-        neighbours = _nearest(points)
-        similarity = np.array([np.vecdot(unit, unit[rank]) for rank in neighbours.T]).T
+        # This imports torch, which the report on a single flow does without.
+        from bayes_topo_cl.uncertainty.neighbours import nearest_neighbours
+
+        neighbours, similarity = np.empty((2, 1, 0), int)
+        if len(rows) > 1:
+            neighbours, similarity = nearest_neighbours(mean, min(10, len(rows) - 1))
     if len(rows) < len(view.table):
         remark = (
             f"This page holds a sample of {len(rows):,} of the {len(view.table):,} {noun}, "

@@ -23,7 +23,7 @@ _N_SUGGESTED, _N_RANDOM = 20, 60
 def first_labels(run: Embedded) -> Answer:
     """A sheet of id, label and suggested, to be filled in and read back as labels."""
     e, n = run.embedding, len(run.ids)
-    picks = btcl.suggest_labels(e.model, e.data, n=min(_N_SUGGESTED, n))
+    picks = btcl.suggest_labels(e.model, e, n=min(_N_SUGGESTED, n))
     drawn = np.random.default_rng(run.seed).permutation(np.delete(np.arange(n), picks))
     sheet = run.frame(label=None).iloc[[*picks, *drawn[:_N_RANDOM]]]
     sheet["suggested"] = np.where(np.arange(len(sheet)) < len(picks), "yes", "no")
@@ -66,7 +66,7 @@ def _promises(
     if not is_open.any():
         return {}, []
     try:
-        members = classifier.predict_set(run.embedding.data, coverage=0.9)
+        members = classifier.predict_set(run.embedding, coverage=0.9)
         columns["possible"] = _spell_sets(members, proba, names)
         remarks.append(
             f"For 90% of unlabelled {run.noun}, the right class is among those listed as possible."
@@ -74,7 +74,7 @@ def _promises(
     except TooFewLabels as error:
         remarks.append(f"No sets of possible classes: {error}.")
     try:
-        columns["abstain"] = classifier.abstain(run.embedding.data, error_rate=0.05)
+        columns["abstain"] = classifier.abstain(run.embedding, error_rate=0.05)
         remarks.append(
             f"Answered, with 5% errors to be expected: {1 - columns['abstain'][is_open].mean():.0%} "
             f"of unlabelled {run.noun}. The rest are marked abstain."
@@ -96,10 +96,10 @@ def classes(run: Embedded, labels: pd.Categorical) -> Answer:
         )
     e, items = run.embedding, run.items
     classifier = btcl.PosteriorClassifier(e.model).fit(
-        e.data, items.y, suggested=items.suggested
+        e, items.y, suggested=items.suggested
     )
     proba, names = (
-        classifier.predict_proba(e.data),
+        classifier.predict_proba(e),
         labels.categories[classifier.classes_],
     )
     promised, remarks = _promises(run, classifier, proba, names)
