@@ -24,7 +24,7 @@ MAX_CATEGORIES = 50_000
 
 
 def fold_case(text: str) -> str:
-    """A word in lower case. A short code stays as it is: Co is not CO, nor Aa aa."""
+    """A word in lower case, with no full stop. A short code stays as it is: Co is not CO, nor Aa aa."""
     text = unicodedata.normalize("NFKC", text)
     lower = text.casefold()
     letters = re.sub(r"[\W\d_]", "", lower)
@@ -34,11 +34,8 @@ def fold_case(text: str) -> str:
         text.title(),
         text.capitalize(),
     ) and not re.search(r"[^\W\d]\d", text)
-    return (
-        lower
-        if (is_spoken and (is_usual or len(letters) > 6)) or lower == "no"
-        else text
-    )
+    is_word = (is_spoken and (is_usual or len(letters) > 6)) or lower == "no"
+    return lower.removesuffix(".") if is_word else text
 
 
 def _by_name(frame: pd.DataFrame) -> dict[str, pd.Series]:

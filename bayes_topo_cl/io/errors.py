@@ -47,7 +47,8 @@ class InputError(ValueError):
         """The message, with each option written by `spell`."""
         remedies = [f"{spell(option)} {option.when}".strip() for option in self.options]
         between = ", or " if any(option.when for option in self.options) else " or "
-        return self.cause + f" Pass {between.join(remedies)}." * bool(remedies)
+        advice = f" Pass {between.join(remedies)}.".replace("=....", "=...")
+        return self.cause + advice * bool(remedies)
 
     def __str__(self) -> str:
         return self.describe(str)

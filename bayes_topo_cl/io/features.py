@@ -66,6 +66,12 @@ def _typed(table: Table, name: str, is_category: bool) -> pd.Series | np.ndarray
     )
     if not (is_category or are_codes):
         values, bad = table.try_numbers(name)
+        if (
+            bad.any()
+            and table.holds_times(name)
+            and not np.isnat(table.time_readings(name)[0].local[codes >= 0]).any()
+        ):
+            return table.times(name, gaps=True).instants
         if _meant_as_numbers(codes, words, bad):
             table.refuse(
                 bad,
@@ -74,11 +80,6 @@ def _typed(table: Table, name: str, is_category: bool) -> pd.Series | np.ndarray
                 Option("categorical", [name], "if the column holds categories"),
             )
             return values
-        if (
-            table.holds_times(name)
-            and not np.isnat(table.time_readings(name)[0].local[codes >= 0]).any()
-        ):
-            return table.times(name, gaps=True).instants
     codes, distinct = pd.factorize(cells)
     return np.append(as_text(distinct).to_numpy(), np.nan)[codes]
 

@@ -302,7 +302,7 @@ def _drop_totals(table: Table, known: Collection[str] | None, has_ends: bool) ->
         or (
             has_ends
             and len(rest) + 1 == table.cells.shape[1]
-            and not any(map(str.isalpha, rest))
+            and rest[0] in as_text(table.cells.iloc[:-1, :2].stack())
         )
         or table.cells.iloc[:, :2].isin([name]).sum().sum() > 1 + (name in rest)
     ):
@@ -370,7 +370,7 @@ def _load_text(
         + (f"names in row {start}" if header else "no header")
         + "".join(f"; {kind} rows skipped: {n:,}" for kind, n in skipped.items() if n)
     )
-    _drop_totals(table, known, any(role.name == "source" for role in roles))
+    _drop_totals(table, known, roles[0].name == "source")
     return table
 
 # %% ../../nbs/toolkit/io/tables.ipynb #1260117b

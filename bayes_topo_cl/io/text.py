@@ -337,8 +337,10 @@ class TextFile:
             types,
             start + 1,
         )
-        if self.quotes is None and len(cells) <= text.count(b"\n") - text.endswith(
-            b"\n"
+        if (
+            self.quotes is None
+            and b'"' in text
+            and len(cells) <= text.count(b"\n") - text.endswith(b"\n")
         ):
             self._check_quotes(cells)
         return cells
