@@ -114,7 +114,8 @@ _TIMES = "timestamp datetime starttime startedat startdate time timestep step t"
 _TRIPS = "track trackid trajectory trajectoryid trajid trip tripid tid shapeid"
 _CARRIERS = (
     "mmsi vehicleid vehicle vesselid vessel ship buoy buoyid drifter individuallocalidentifier "
-    "animalid animal deviceid device userid uid user taxiid taxi busid bus icao24 driverid driver"
+    "animalid animal deviceid device userid uid user taxiid taxi busid bus icao24 driverid driver "
+    "car carid truck truckid bike bikeid boat aircraft person personid"
 )
 
 SOURCE = Role("source", _ends(LEAVES, _FIRSTS))
@@ -321,6 +322,8 @@ def find_header(
         for place, row in enumerate(file.head)
         if sum(map(bool, row)) > 1 or row[:1] == [""] and any(row)
     ]
+    if not full and file.head and SMILES.find(file.head[0]):
+        return file.head[0], 1
     if not full:
         raise InputError(f"{file.path}: found no rows with two or more columns.")
     for place, row in enumerate(

@@ -67,6 +67,7 @@ def _listed(
         True,
         True,
         table.form,
+        table.notes,
     )
     table.assign([replace(role, is_key=False) for role in roles if not role.required])
     return EdgeList(table, ends, nodes)
@@ -146,6 +147,9 @@ def _from_object(table: Table, graph: Any, roles: Sequence[Role]) -> EdgeList:
     return replace(_listed(table, ends, nodes, values, roles), graph=graph)
 
 # %% ../../nbs/toolkit/io/edge_lists.ipynb #84da5ef0
+_MARGINS = ("total", "totals", "grand total", "all", "sum")
+
+
 def _unsure(table: Table, what: str, *options: Option) -> InputError:
     rows = [
         " ".join(as_text(row.dropna()))
@@ -166,7 +170,10 @@ def _is_numeric(words: set[str]) -> bool:
 
 
 def _is_labelled_matrix(table: Table) -> bool:
-    rows, columns = _values_of(table, 0), set(table.cells.columns[1:]) - {"Total"}
+    rows, columns = (
+        {n for n in names if n.casefold() not in _MARGINS}
+        for names in (_values_of(table, 0), table.cells.columns[1:])
+    )
     shared = len(rows & columns)
     return rows == columns or (
         2 * shared >= len(rows | columns) > 2 and not _is_numeric(rows)
@@ -256,7 +263,12 @@ def _form(table: Table) -> str:
 
 
 def _from_matrix(table: Table, roles: Sequence[Role]) -> EdgeList:
-    names = [name for name in table.cells if name != "Total"]
+    names = [name for name in table.cells if name.casefold() not in _MARGINS]
+    if table.has_header:
+        table.skip(
+            as_text(table.cells.iloc[:, 0]).str.casefold().isin(_MARGINS),
+            "Rows of totals",
+        )
     if len(table) == len(names) and not (
         table.has_header and _is_labelled_matrix(table)
     ):

@@ -6,7 +6,7 @@
 __all__ = ['GraphItems', 'Collected', 'read_graphs']
 
 # %% ../../nbs/toolkit/io/graphs.ipynb #805d3c3a
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -155,7 +155,7 @@ def _from_networkx(graphs: Any, names: list[str] | None, dialect: Dialect) -> Co
         hasattr(g, "adjacency") and len(g) for g in members.values()
     ):
         raise InputError(
-            "The graphs must be NetworkX graphs, each with at least one node."
+            "The graphs must be a list of NetworkX graphs, each with at least one node."
         )
     nodes = [(key, node) for key, graph in members.items() for node in graph]
     place = {node: number for number, node in enumerate(nodes)}
@@ -328,7 +328,7 @@ def _describe_links(
 def _collect(
     graphs: Any, features: Any, roles: list[Any], dialect: Dialect
 ) -> Collected:
-    if isinstance(graphs, list | tuple | Mapping):
+    if isinstance(graphs, Iterable) and not isinstance(graphs, str | pd.DataFrame):
         return _from_networkx(graphs, features, dialect)
     if isinstance(graphs, str | Path) and Path(graphs).is_dir():
         if features is not None:

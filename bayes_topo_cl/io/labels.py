@@ -237,7 +237,9 @@ def _are_quantities(table: Table, column: str) -> bool:
     is_numbering = -1 <= distinct[0] <= 1 and distinct[-1] < 3 * len(distinct) + 10
     if is_numbering:
         return len(distinct) > 100 and is_varied
-    return len(distinct) > 20 or (is_varied and len(distinct) > 4 and distinct[-1] > 50)
+    return len(distinct) > 20 or (
+        is_varied and distinct[-1] > (50 if len(distinct) > 4 else 3000)
+    )
 
 
 def _attach_quantities(items: Items, table: Table, rows: np.ndarray) -> None:

@@ -6,6 +6,7 @@
 __all__ = ['PERIODS', 'find_sample', 'Samples', 'split_rows']
 
 # %% ../../nbs/toolkit/io/periods.ipynb #71c9fc63
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,7 +56,12 @@ def _join_calendar(table: Table, by_hour: bool, is_new: bool) -> None:
     first = as_text(table.cells[column].iloc[:20])
     days = [free[part] for part in _PARTS.get(unit, "").split() if part in free]
     days = days if days and first.str.isalnum().all() else [column]
-    clock = [free[part] for part in ("hour", "minute") if part in free]
+    hourly = [
+        name
+        for key, name in free.items()
+        if re.fullmatch("(hour|hr)(ofday|ending|local)?|(start|local)hour", key)
+    ]
+    clock = hourly[:1] + [free["minute"]] if hourly and "minute" in free else hourly[:1]
     if not clock and by_hour and "time" in free and table.holds_times(free["time"]):
         clock = [free["time"]] * table.time_readings(free["time"])[0].is_clock
     if (

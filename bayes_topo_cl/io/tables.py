@@ -16,16 +16,17 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from .columns import Role, assign, find_header, names_all
+from .columns import Role, assign, find_header, has_word, names_all
 from .errors import InputError, Option
 from .ids import as_text, number_columns
 from .parser import read_parquet
 from .text import SEPARATORS, Dialect, TextFile, suffix_of
-from .times import Times, time_readings
+from .times import Times, are_unix_times, time_readings
 from .values import ERRORS, GAPS, number_readings
 
 # %% ../../nbs/toolkit/io/tables.ipynb #db0008f0
 type Source = str | os.PathLike | pd.DataFrame
+_TIME_WORDS = "time timestamp ts when date at epoch unix utc"
 SKIP = Option("skip_incomplete", True, "to leave out such rows")
 _GAPS = {spell(word) for word in GAPS for spell in (str, str.upper, str.title)} | {
     "NaN",
@@ -236,18 +237,18 @@ class Table:
         ]
 
     def holds_times(self, column: str) -> bool:
-        """Whether the first cells are dates or times, and not plain numbers."""
-        cells = self.cells[column].iloc[:100].dropna().iloc[:20]
-        if (
-            cells.empty
-            or not cells.astype(str)
-            .str.contains(r"\d[-:/ T.].*[-:/ .]\d|\d:\d|\dT\d")
-            .all()
-        ):
+        """Whether the first cells are dates or times. Plain numbers must be named like times."""
+        head = replace(self, cells=self.cells[[column]].iloc[:100].dropna().iloc[:20])
+        if (cells := head.cells[column]).empty:
             return False
-        return not np.isnat(
-            replace(self, cells=cells.to_frame()).time_readings(column)[0].local
-        ).any()
+        if cells.dtype.kind in "iuf":
+            return has_word(column, _TIME_WORDS) and are_unix_times(
+                cells.to_numpy(float)
+            )
+        has_marks = cells.astype(str).str.contains(r"\d[-:/ T.].*[-:/ .]\d|\d:\d|\dT\d")
+        return (
+            has_marks.all() and not np.isnat(head.time_readings(column)[0].local).any()
+        )
 
     def times(
         self, column: str, order_within: np.ndarray | None = None, gaps: bool = False
@@ -281,7 +282,7 @@ def _filler_rows(cells: pd.DataFrame, header: list[str] | None) -> np.ndarray:
     first = cells.iloc[:, 0]
     filler = first.isna().to_numpy(copy=True)
     filler[filler] = cells[filler].isna().all(axis=1)
-    if header and first.dtype.kind == "O":
+    if header and header[1:] and first.dtype.kind == "O":
         copies = first.isin(header[:1]).to_numpy()
         filler[copies] = cells[copies].iloc[:, 1].isin(header[1:2])
     return filler
@@ -394,14 +395,11 @@ def _with_index(frame: pd.DataFrame, roles: Sequence[Role]) -> pd.DataFrame:
     if not names or set(names) <= set(frame.columns):
         return frame
     levels = index.to_frame(index=False, name=names if index.nlevels > 1 else names[0])
-    if (
-        index.nlevels > 1
-        and set(index.names) == {None}
-        and any(r.required and r.find(list(map(str, frame))) for r in roles)
-    ):
-        levels = levels.iloc[
-            :, :1
-        ]  # the keys of a concatenation, and the row numbers in its parts
+    if index.nlevels > 1 and set(index.names) == {None}:
+        if any(role.required and role.find(list(map(str, frame))) for role in roles):
+            levels = levels.iloc[:, :1]  # the keys of a concatenation
+        elif roles[0].name == "source":
+            levels = levels.rename(columns={"level 0": "source", "level 1": "target"})
     return pd.concat(
         [
             levels.drop(columns=frame.columns, errors="ignore"),

@@ -67,15 +67,20 @@ def _size(path: Path) -> int:
         return stated if MAX_BYTES < stated < 1032 * size else file.seek(MAX_BYTES + 1)
 
 
+def _check_size(path: Path, n_bytes: int) -> None:
+    if n_bytes > MAX_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_BYTES / 1e9:g} GB.")
+
+
 def read_bytes(path: Path, encoding: str | None = None) -> bytes:
     """A file's content, unpacked. With its `encoding`, as UTF-8 with plain line ends."""
     try:
-        if _size(path) > MAX_BYTES:
-            raise InputError(
-                f"{path}: larger than the limit of {MAX_BYTES / 1e9:g} GB."
-            )
+        _check_size(path, _size(path))
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-            data = file.read(-1 if path.is_file() else MAX_BYTES)
+            # A pipe has no size, and asking for 2 GB at once would reserve them.
+            blocks = iter(lambda: file.read(-1 if path.is_file() else 2**20), b"")
+            data = b"".join(islice(blocks, MAX_BYTES // 2**20 + 1))
+        _check_size(path, len(data))
         if encoding is None:
             return data
         if encoding != "utf-8" or not data.isascii():

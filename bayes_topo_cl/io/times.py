@@ -103,7 +103,8 @@ _DAYS = {
 }
 _ZONED = r"^(.*?(?::\d\d|T\d{4,6})(?:\.\d+)?(?: ?[AaPp][Mm])?) ?((?:UTC|GMT)?[-+]\d[\d:]{0,4}(?: [A-Z]+)?|Z|[A-Z]{3,5}|\w+/[\w/]+)?$"
 _TIDY = r"""CREATE TEMP TABLE tidy AS
-WITH split AS (SELECT word, regexp_extract(word, $zoned, ['time', 'zone']) AS part FROM cells)
+WITH split AS (SELECT word, regexp_extract(word, $zoned, ['time', 'zone']) AS part FROM (
+    SELECT word.regexp_replace('\[[\w/]+\]$', '').regexp_replace('(:\d\d),(\d)', '\1.\2') AS word FROM cells))
 SELECT part.zone AS zone, if(part.time = '', word, part.time)
     .regexp_replace('^(\d{4})[./](\d\d?)[./]', '\1-\2-').regexp_replace('(\d)(?:T|, )(\d+:|\d+$)', '\1 \2')
     .regexp_replace('(\d)([AaPp][Mm])$', '\1 \2').regexp_replace('^([\d-]{10} \d\d)$', '\1:00') AS text
@@ -116,7 +117,7 @@ _QUERY = r"""SELECT CASE
     WHEN regexp_full_match(text, '[3-5]\d{4}(\.\d+)?')
         THEN to_timestamp(round((text::DOUBLE - 25569) * 86400))::TIMESTAMP
     WHEN regexp_full_match(text, '[0-4]?\d:\d\d(:[\d.]+)?') THEN DATE '1900-01-01' + try_cast(text AS INTERVAL)
-    WHEN regexp_full_match(text, '(19|20)\d{6}( ?\d{6})?')
+    WHEN regexp_full_match(text, '(19|20)\d{6}( ?\d{4,6})?')
         THEN try_strptime(text.replace(' ', '').rpad(14, '0'), '%Y%m%d%H%M%S')
     ELSE try_strptime(text.regexp_replace('(\.\d{6})\d+', '\1'), $formats) END AS time
 FROM tidy"""
@@ -141,6 +142,7 @@ def time_readings(words: pd.Series, dates: str | None = None) -> list[Times]:
                 (day + clock).strip()
                 for day, clock in product([*days, "%Y-%m-%d", ""], _CLOCKS)
             ]
+            formats += ["%a %b %d %H:%M:%S %Y", "%d/%b/%Y:%H:%M:%S"]
             formats = [f for f in formats if f and re.sub(r"%.|\s", "", f) in marks]
             found = database.execute(_QUERY, {"formats": [*formats, "%H:%M"]}).df()
             readings[order] = found["time"].to_numpy("M8[us]")

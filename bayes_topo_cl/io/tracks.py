@@ -113,6 +113,23 @@ def _is_clock(key: np.ndarray) -> bool:
     return key.dtype.kind == "M" and key.max() < CLOCK_DAY + 3 * _DAY
 
 
+def _counts_rows(cells: pd.Series, tracks: np.ndarray) -> bool:
+    """Whether a column numbers the rows of each track, in some order."""
+    if cells.dtype.kind == "f" or plain(cells.name) in (
+        "column1",
+        "unnamed0",
+        "id",
+        "second",
+        "minute",
+        "hour",
+        "month",
+        "year",
+    ):
+        return False
+    spans = cells.groupby(tracks).agg(["min", "max", "size"])
+    return (spans["max"] - spans["min"] + 1 == spans["size"]).all()
+
+
 def _find_time(table: Table, tracks: np.ndarray) -> None:
     """Take a column that holds times, or a sequence. Beside a date, it must hold the time of day."""
     dated = [name for name in table.others[:50] if table.holds_times(name)]
@@ -128,10 +145,15 @@ def _find_time(table: Table, tracks: np.ndarray) -> None:
         if has_word(n, f"{TIME.usual} idx fix epoch unix")
         and "date" not in table.columns
     ]
+    counters = [
+        n
+        for n in numbered
+        if "date" not in table.columns and _counts_rows(table.cells[n], tracks)
+    ][:1]
     # What is the same throughout each track, such as the time of its upload, gives no order.
     varied = (
         [n for n in names if table.cells[n].groupby(tracks).nunique().max() > 1]
-        for names in (named, dated, counted)
+        for names in (named, dated, counted, counters)
     )
     if found := next(filter(None, varied), []):
         if found[1:]:
