@@ -2111,6 +2111,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'bayes_topo_cl.io.text._first_lines': ( 'toolkit/io/text.html#_first_lines',
                                                                                'bayes_topo_cl/io/text.py'),
                                        'bayes_topo_cl.io.text._is_spaced': ('toolkit/io/text.html#_is_spaced', 'bayes_topo_cl/io/text.py'),
+                                       'bayes_topo_cl.io.text._records': ('toolkit/io/text.html#_records', 'bayes_topo_cl/io/text.py'),
                                        'bayes_topo_cl.io.text._separator': ('toolkit/io/text.html#_separator', 'bayes_topo_cl/io/text.py'),
                                        'bayes_topo_cl.io.text._single_spaces': ( 'toolkit/io/text.html#_single_spaces',
                                                                                  'bayes_topo_cl/io/text.py'),

@@ -262,4 +262,5 @@ class ColumnEncoding:
         rules: dict[str, Any] = {
             key: dict(state[key]) for key in ("counts", "measurements", "categories")
         }
-        return cls(**{"folds_codes": True} | state | rules)
+        rules["folds_codes"] = state.get("folds_codes", True)
+        return cls(**state | rules)

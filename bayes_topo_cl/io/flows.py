@@ -149,7 +149,7 @@ def _on_network(
         np.ones(len(pairs)),
         np.arange(len(pairs)),
         len(pairs),
-        fitted and fitted.edges,
+        fitted.edges if fitted else None,
     )
     known, blank = volumes.copy(), volumes.copy()
     blank.data, known.data = np.isnan(volumes.data) * 1.0, np.nan_to_num(volumes.data)
@@ -361,7 +361,9 @@ def read_flows(
             period,
             fitted and fitted.period,
         )
-        find_sample(table, ends, period or (fitted and fitted.period), by_hour, is_new)
+        find_sample(
+            table, ends, period or (fitted.period if fitted else None), by_hour, is_new
+        )
     numeric = (
         []
         if count or "value" in table.columns

@@ -43,7 +43,7 @@ def _with_ids(
     frame: pd.DataFrame, what: str, key: Role, known: pd.Index
 ) -> tuple[pd.DataFrame, Role]:
     def matches(ids: pd.Series | pd.Index) -> int:
-        return (match_ids(known, as_text(ids).unique()) >= 0).sum()
+        return int((match_ids(known, as_text(ids).unique()) >= 0).sum())
 
     frame = frame.rename(columns=str)
     if frame.shape[1] > 1:
@@ -211,7 +211,7 @@ def are_names(table: Table, column: str) -> bool:
     if table.cells[column].dtype.kind != "O":
         return False
     codes, words = table.words(column)
-    return (
+    return bool(
         len(words) > 0.9 * (codes >= 0).sum()
         and words[:100].str.contains(r"[^\W\d]{2}").mean() > 0.5
     )
@@ -333,5 +333,5 @@ def attach_labels(
 
 def names_of(table: Table, column: str, rows: np.ndarray, ids: pd.Index) -> pd.Index:
     """Each item's name in its row, or else its id."""
-    names = np.append(table.cells[column].to_numpy(object), None)[rows]
+    names = np.append(table.cells[column].to_numpy(object), np.nan)[rows]
     return as_text(pd.Index(np.where(pd.isna(names), ids, names)))

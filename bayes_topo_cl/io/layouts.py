@@ -71,7 +71,8 @@ def upgrade_layout(saved: dict[str, Any]) -> Layout:
     if "cells" in saved:
         return TrackLayout(**saved)
     if "edges" in saved:
-        return FlowLayout(**{"period": "unknown", "local_time": False} | saved)
+        implied: dict[str, Any] = {"period": "unknown", "local_time": False}
+        return FlowLayout(**implied | saved)
     return ColumnLayout(**saved)
 
 

@@ -13,6 +13,7 @@ from functools import cache
 from itertools import starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import duckdb
 import numpy as np
@@ -23,7 +24,10 @@ from .errors import InputError, Option
 # %% ../../nbs/toolkit/io/parser.ipynb #df01b424
 def _connect(**settings: int) -> duckdb.DuckDBPyConnection:
     """A database in memory that downloads nothing, prints nothing and leaves no files."""
-    quiet = {"autoinstall_known_extensions": False, "temp_directory": ""}
+    quiet: dict[str, Any] = {
+        "autoinstall_known_extensions": False,
+        "temp_directory": "",
+    }
     database = duckdb.connect(config={**quiet, **settings})
     return database.execute(
         "SET enable_progress_bar = false; SET GLOBAL TimeZone = 'UTC'"

@@ -11,11 +11,11 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import pandas as pd
 
@@ -110,11 +110,15 @@ _GROUP = (
 )
 
 
-def _split(lines: list[str], separator: str, quotes: bool = True) -> list[list[str]]:
-    quoting = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
-    rows = csv.reader(
+def _records(lines: Iterable[str], separator: str, quotes: bool) -> Iterator[list[str]]:
+    quoting: Any = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
+    return csv.reader(
         lines, delimiter=separator, skipinitialspace=True, quoting=quoting
     )
+
+
+def _split(lines: list[str], separator: str, quotes: bool = True) -> list[list[str]]:
+    rows = _records(lines, separator, quotes)
     return [[cell.strip() for cell in row] for row in rows]
 
 
@@ -299,11 +303,9 @@ class TextFile:
 
     def cells(self, start: int, as_text: Collection[int] = ()) -> pd.DataFrame:
         """The rows from `start` on, by row number. The columns `as_text` stay as typed."""
-        rows = csv.reader(
-            map(bytes.decode, stream := io.BytesIO(self.data)),
-            delimiter=self.delimiter,
-            skipinitialspace=True,
-            quoting=csv.QUOTE_NONE * (self.quotes is False),
+        stream = io.BytesIO(self.data)
+        rows = _records(
+            map(bytes.decode, stream), self.delimiter, self.quotes is not False
         )
         widths = {
             len(row) for row in [*islice(rows, start)][-1:] + self.head[start:] if row

@@ -245,7 +245,7 @@ def _sorted_rows(
     clashes = (
         _in_two_places(table, points[order], [key[order] for key in [*keys, tracks]])
         if keys
-        else []
+        else order[:0]
     )
     is_rare = len(clashes) <= len(order) / 20
     if len(clashes) and not (is_rare and table.dialect.skip_incomplete):
