@@ -15,6 +15,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.datasets import load_digits
+from sklearn.neighbors import kneighbors_graph
 
 from ..baselines.flows import hodge_coordinates, raw
 from ..baselines.nodes import node_baselines
@@ -27,7 +28,7 @@ from .stopping import Stop
 from ..evaluation import Evaluation, flow_accuracy, node_accuracy
 from ..io.items import Items
 from ..io.networks import FlowItems
-from ..io.nodes import read_rows
+from ..io.nodes import read_nodes
 from ..report.examine import examine
 from ..report.findings import Answer, Curve, Findings, Table
 from ..sources.flows import two_hole_trajectories
@@ -58,10 +59,12 @@ def _compare(
 # %% ../../nbs/toolkit/cli/demo.ipynb #8a3c845f
 def _digits(options: Training, files: dict[str, Writer]) -> Findings:
     say(
-        "Nodes: 1,797 handwritten digits, each linked to its 10 nearest. Accuracy from 10% of the labels:"
+        "Nodes: 1,797 handwritten digits, known only by links to their 2 nearest. Accuracy from 10% of the labels:"
     )
     digits = load_digits()
-    graph = read_rows(digits.data, dict(enumerate(digits.target)))
+    graph = read_nodes(
+        kneighbors_graph(digits.data, 2), labels=dict(enumerate(digits.target))
+    )
     model = new_model(graph, options)
     z = model.fit_transform(graph.data)
     files["model.safetensors"] = partial(model.save, extras={"layout": graph.layout})
@@ -69,9 +72,8 @@ def _digits(options: Training, files: dict[str, Writer]) -> Findings:
         "A tour of bayes_topo_cl: digits", graph, e := model.embed(graph.data)
     )
     certainty = e.certainty()
-    pixels = graph.data.clone().update({"x": digits.data})
     score = partial(node_accuracy, y=graph.y, n_splits=5)
-    found, table = _compare(model, graph, z, node_baselines(pixels), score)
+    found, table = _compare(model, graph, z, node_baselines(graph.data), score)
     split = found.splits[0]
     surer = certainty[split.test] >= np.median(certainty[split.test])
     say(
@@ -86,8 +88,8 @@ def _digits(options: Training, files: dict[str, Writer]) -> Findings:
         {"accuracy": kept.accuracy},
     )
     text = (
-        "Each of 1,797 handwritten digits (Alpaydin and Kaynak, 1998) is a node, linked to the ten most "
-        "like it. VGCL embeds the nodes without labels. A linear classifier then learns from a tenth of "
+        "Each of 1,797 handwritten digits (Alpaydin and Kaynak, 1998) is a node, linked to the two most "
+        "like it. VGCL sees these links alone, without pixels or labels. A linear classifier then learns from a tenth of "
         "the labels, is tuned on another tenth, and is tested on the rest."
     )
     findings.answers.insert(
