@@ -160,9 +160,37 @@ def spectral_dropout(
 ) -> np.ndarray:
     """Drop probabilities, shaped like `flows`, that spare the Hodge parts in `keep`.
 
-    They average `budget` over each flow's observed non-zero edges, and are 0 on the
-    others. `bounds` default to (0.05, 0.8), widened for an extreme budget.
-    `relative=False` weighs kept and lost energy equally, as the thesis does.
+    Parameters
+    ----------
+    sc : SimplicialComplex
+        The complex whose edges carry the flows.
+    flows : array of shape (n_flows, n_edges) or (n_edges,)
+        One value for each edge.
+    budget : float
+        The mean drop probability over each flow's observed non-zero edges.
+    keep : str or iterable of str
+        The parts to spare: "gradient", "curl", "harmonic", or several of them.
+    observed : boolean array shaped like `flows`, optional
+        Which values were measured.
+    bounds : (float, float), optional
+        The least and greatest probability. By default (0.05, 0.8), widened for an
+        extreme budget.
+    steps : int
+        Steps of projected gradient descent, starting from uniform masking.
+    relative : bool
+        False weighs kept and lost energy equally, as the thesis does.
+
+    Returns
+    -------
+    array shaped like `flows`
+        Each edge's probability of being dropped; 0 where it is zero or unobserved.
+
+    Examples
+    --------
+    >>> walks = btcl.datasets.load("trajectories", n_points=120, n_flows=10)
+    >>> q = spectral_dropout(walks.complex, walks.flows, budget=0.3)
+    >>> round(float(q[walks.flows != 0].mean()), 2)
+    0.3
     """
     x, kinds = sc.check_flows(flows, observed), kept_kinds(keep)
     if not 0 <= budget <= 1:

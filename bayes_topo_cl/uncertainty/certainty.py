@@ -56,7 +56,7 @@ def ridge_solver(s: Tensor, ridge: float = 0.002) -> Tensor:
 
 
 def self_train(s: Tensor, H: Tensor, classes: Tensor, rounds: int = 6) -> Tensor:
-    """The weights of a juror that has learned `classes`, and then from itself."""
+    """The weights of a classifier that has learned `classes`, and then from itself."""
     A = with_ones(s)
     for _ in range(rounds):
         classes = (6 * A @ (H @ classes)).softmax(1)
@@ -69,11 +69,11 @@ _CLASS_COUNTS = (2, 3, 4, 5, 6, 8, 11, 15, 20) * 3
 
 def _stacked(classifiers: list[Tensor]) -> Tensor:
     """Stack classifiers as `(rank + 1, classes, classifiers)`; a missing class can never win."""
-    seats = torch.zeros(len(classifiers[0]), max(_CLASS_COUNTS), len(classifiers))
-    seats[-1] = -10
-    for seat, weights in enumerate(classifiers):
-        seats[:, : weights.shape[1], seat] = weights
-    return seats
+    stack = torch.zeros(len(classifiers[0]), max(_CLASS_COUNTS), len(classifiers))
+    stack[-1] = -10
+    for i, weights in enumerate(classifiers):
+        stack[:, : weights.shape[1], i] = weights
+    return stack
 
 
 def _directions(s: Tensor) -> Tensor:
@@ -91,7 +91,7 @@ class ClusterMarginScore:
     axes: Tensor
     classifiers: Tensor
     reference: Tensor
-    term_scales: Tensor  # mean and spread of each score_terms
+    term_scales: Tensor  # mean and spread of each term
 
     @classmethod
     def fit(cls, z: Tensor, seed: int = 0) -> Self:
@@ -104,12 +104,14 @@ class ClusterMarginScore:
             H = ridge_solver(s := (x - origin) @ axes)
             classifiers = [self_train(s, H, kmeans_labels(s, k)) for k in _CLASS_COUNTS]
         summary = origin, axes.contiguous(), _stacked(classifiers), _directions(s)
-        jury = cls(sphere.centre, sphere.radius, *summary, torch.empty(0))
-        spread, mean = torch.std_mean(jury.score_terms(z), 0, correction=0)
-        return replace(jury, term_scales=torch.stack([mean, spread.clamp(min=0.02)]))
+        unscaled = cls(sphere.centre, sphere.radius, *summary, torch.empty(0))
+        spread, mean = torch.std_mean(unscaled.score_terms(z), 0, correction=0)
+        return replace(
+            unscaled, term_scales=torch.stack([mean, spread.clamp(min=0.02)])
+        )
 
     def score_terms(self, z: Tensor) -> Tensor:
-        """`(n, 3)`: margin, crowd and distinctness."""
+        """`(n, 3)`: margin, local density and distinctness."""
         return torch.cat([self._terms(rows) for rows in z.split(_CHUNK)])
 
     def _terms(self, z: Tensor) -> Tensor:
@@ -120,12 +122,14 @@ class ClusterMarginScore:
         k = min(max(len(self.reference) // 100, 4) + 1, len(self.reference))
         cosines = (_directions(s) @ self.reference.T).topk(k).values[:, k > 1 :]
         distinctness = (0.01 + (z - self.centre).norm(dim=1) / self.radius).log()
-        crowd = -(1.01 - cosines).log()
-        return torch.stack([margin.mean(1), crowd.mean(1), distinctness], 1)
+        density = -(1.01 - cosines).log()
+        return torch.stack([margin.mean(1), density.mean(1), distinctness], 1)
 
     def certainty(self, z: Tensor) -> Tensor:
         """`(n,)` scores between 0 and 1."""
         mean, spread = self.term_scales
-        margin, crowd, distinctness = ((self.score_terms(z) - mean) / spread).double().T
-        verdict = margin + crowd + 2 / 3 * distinctness.clamp(max=0)
-        return torch.special.ndtr(verdict / 2)
+        margin, density, distinctness = (
+            ((self.score_terms(z) - mean) / spread).double().T
+        )
+        total = margin + density + 2 / 3 * distinctness.clamp(max=0)
+        return torch.special.ndtr(total / 2)
