@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from . import baselines as baselines, datasets as datasets, io as io
     from . import evaluation as evaluation, plots as plots
     from .core.infonce import info_nce as info_nce
+    from .answers.split_half import split_half as split_half
     from .core.embedding import Embedding as Embedding
     from .core.posterior import Prior as Prior
     from .core.saving import load as load
@@ -32,6 +33,7 @@ _HOMES = {
     "VGCL": "nodes.vgcl",
     "SCL": "flows.scl",
     "DGCL": "graphs.dgcl",
+    "split_half": "answers.split_half",
     "Embedding": "core.embedding",
     "Prior": "core.posterior",
     "load": "core.saving",

@@ -40,7 +40,7 @@ def _settings(params: dict[str, Any]) -> dict[str, Any]:
     """The parameters that decide a fit's steps, in a form that a file holds."""
     params = params | {"prior": params["prior"] and astuple(params["prior"])}
     params |= {name: describe(params[name]) for name in PARTS if is_users(params[name])}
-    free = "epochs", "device", "verbose", "mean_draws"
+    free = "epochs", "device", "verbose", "mean_draws", "resample"
     plain = Real, str, tuple, list, type(None)
     return {n: v for n, v in params.items() if n not in free and isinstance(v, plain)}
 

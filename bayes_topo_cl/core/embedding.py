@@ -25,6 +25,7 @@ from bayes_topo_cl.core.sampler import (
     single_precision,
 )
 from .summary import Summary
+from ..uncertainty.resampling import draw_from_halves
 from ..uncertainty.scores import SCORES, Disagreement, measure_disagreement
 
 # %% ../../nbs/estimators/embedding.ipynb #366eec7b
@@ -33,6 +34,14 @@ class Adapter(Protocol):
 
     def read(self, data: Any, **context: Any) -> Any:
         """The *evidence*: `data`, checked and in the model's terms."""
+
+    def halves(
+        self, evidence: Any, rng: np.random.Generator, unseen: bool = False
+    ) -> tuple[Any, Any]:
+        """A random cut of the evidence in two. `unseen` adds a prior for what it lacks."""
+
+    def as_input(self, evidence: Any) -> Any:
+        """The evidence as `data` that a learner can be fitted on."""
 
     def prepare(self, evidence: Any) -> Any:
         """The items that the network reads, with `len` and `.to(device)`."""
@@ -72,6 +81,7 @@ class Embedding:
     evidence: Any
     items: Any
     mean_draws: int
+    resample: bool
 
     def __len__(self) -> int:
         return len(self.items)
@@ -85,10 +95,25 @@ class Embedding:
         """The `n_samples` draws of `sample`, one `(n, d)` array at a time."""
         check_scalar(n_samples, "n_samples", Integral, min_val=1)
         sampler = self.fitted.sampler
-        generator = sampler.generator("sample")
+        generator, rng = (
+            sampler.generator("sample"),
+            np.random.default_rng(sampler.seed),
+        )
         for _ in range(n_samples):
             weights = sampler.posterior.draw(generator)
-            yield finite_array(sampler.embed_with(weights, self.items))
+            z = finite_array(sampler.embed_with(weights, self.items))
+            yield (
+                draw_from_halves(z, *self._halves(weights, rng)) if self.resample else z
+            )
+
+    @single_precision()
+    def _halves(
+        self, weights: dict[str, Tensor], rng: np.random.Generator
+    ) -> list[np.ndarray]:
+        adapter, sampler = self.fitted.adapter, self.fitted.sampler
+        halves = adapter.halves(self.evidence, rng, unseen=True)
+        items = (adapter.prepare(half).to(sampler.device) for half in halves)
+        return [finite_array(sampler.embed_with(weights, half)) for half in items]
 
     def sample(self, n_samples: int = 20) -> np.ndarray:
         """`(n_samples, n, d)`: embeddings drawn from the posterior."""

@@ -59,6 +59,9 @@ weight_samples : int
 mean_draws : int
     Draws of the weights that `transform` averages, in mirrored pairs. 0 uses the mean
     weights, which is exact where the embedding is linear in them.
+resample : bool
+    Whether `sample` also doubts each item's evidence: its edges, words or trips. If
+    false, only the weights are drawn, as in the papers.
 random_state : int, NumPy generator or None
     The seed of everything, your own parts' randomness included. Global random state is
     left as it was. An encoder of your own starts from the weights that it has.
@@ -174,7 +177,14 @@ def _fit(model: Learner, data: Any, path: Any, context: dict[str, Any]) -> Embed
     summary, z = _conclude(sampler, adapter, evidence, items, recipe.mean_draws)
     fitted = Fitted(params, adapter, sampler, summary, history)
     embedding = Embedding(
-        given, data, context, fitted, evidence, items, recipe.mean_draws
+        given,
+        data,
+        context,
+        fitted,
+        evidence,
+        items,
+        recipe.mean_draws,
+        model.resamples(adapter),
     )
     vars(embedding)["mean"] = z
     return embedding
@@ -209,6 +219,7 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     weight_decay: float
     weight_samples: int
     mean_draws: int
+    resample: bool | None
     device: Any
     verbose: bool
 
@@ -282,7 +293,16 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             data, context = data.data, data.context | context
         evidence = fitted.adapter.read(data, **context)
         items = fitted.adapter.prepare(evidence).to(self.device_)
-        return Embedding(self, data, context, fitted, evidence, items, self.mean_draws)
+        return Embedding(
+            self,
+            data,
+            context,
+            fitted,
+            evidence,
+            items,
+            self.mean_draws,
+            self.resamples(fitted.adapter),
+        )
 
     def transform(self, data: Any, **context: Any) -> np.ndarray:
         """The `(n, d)` mean embedding of each item of `data`, the same in every call.
@@ -295,6 +315,9 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def sample(self, data: Any, n_samples: int = 20, **context: Any) -> np.ndarray:
         """`(n_samples, n, d)` embeddings of `data`, drawn from the posterior.
+
+        With `resample`, each is an embedding that other edges, words or trips from the
+        same source could have given. They are spread round the direction of `transform`.
 
         Examples
         --------
@@ -425,6 +448,10 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def resolved(self) -> Self:
         """For subclasses: this learner, with the parameters that follow its parts filled in."""
         return self
+
+    def resamples(self, adapter: Any) -> bool:
+        """For subclasses: whether draws resample the evidence that `adapter` reads."""
+        return bool(self.resample)
 
     def check_parameters(self) -> None:
         """For subclasses: refuse values of the recipe's own parameters."""

@@ -116,7 +116,7 @@ def upgrade_v1(state: dict[str, Any]) -> Any:
         {
             "learner": state["learner"],
             "subclass": None,
-            "params": params,
+            "params": params | {"resample": False},
             "set_since_fit": state["set_since_fit"],
             "seed": fitted["seed_"],
             "streams": _STREAMS,

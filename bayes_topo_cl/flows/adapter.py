@@ -8,9 +8,11 @@ __all__ = ['FlowAdapter', 'view_of_flows', 'embed_flows']
 # %% ../../nbs/internals/flow_adapter.ipynb #d80606bc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 import torch
 from torch import Tensor, nn
 
@@ -25,6 +27,7 @@ from .input import FlowInput
 from .tracks import TrackDescriptor
 from .views import Flows
 from ..uncertainty.novelty import flow_sizes
+from ..uncertainty.resampling import are_counts, halve
 
 # %% ../../nbs/internals/flow_adapter.ipynb #fb532d93
 _MAX_DENSE_ENTRIES = 2 * 10**8
@@ -70,6 +73,34 @@ class FlowAdapter:
         if self.gammas is not None:
             flows.directions = hodge_directions(sc, x, self.gammas)
         return flows
+
+    def halves(
+        self, given: FlowInput, rng: np.random.Generator, unseen: bool = False
+    ) -> tuple[FlowInput, ...]:
+        whole = self.as_input(given)
+        x = whole.flows
+        values = x.data if sp.issparse(x) else x
+        # A path crosses an edge once, and that is no count of trips.
+        if (
+            given.traits is None
+            and are_counts(values)
+            and np.abs(values).max(initial=0) > 1
+        ):
+            first = x.copy()
+            (first.data if sp.issparse(x) else first)[:] = halve(values, rng)
+            changes = [{"flows": first}, {"flows": x - first}]
+        else:
+            side = rng.random(x.shape[1]) < 0.5
+            measured = True if whole.observed is None else whole.observed
+            changes = [{"observed": mask & measured} for mask in (side, ~side)]
+        halves = (SimpleNamespace(**vars(whole) | change) for change in changes)
+        return tuple(FlowInput(half, given.complex) for half in halves)
+
+    def as_input(self, given: FlowInput) -> Any:
+        x, mask = given.rows(slice(None), sparse=True)
+        return SimpleNamespace(
+            flows=x, complex=given.complex, observed=mask, traits=given.traits
+        )
 
     def pack_view(self, flows: Flows) -> Described:
         """The descriptors of flows that a view has changed."""

@@ -161,6 +161,7 @@ class SCL(Learner):
         temperature: float = 1.0,
         learning_rate: float = 3e-3,
         weight_decay: float = 0.0,
+        resample: bool = True,
         random_state: Any = None,
         device: Any = None,
         verbose: bool = False,
@@ -178,6 +179,7 @@ class SCL(Learner):
         self.learning_rate, self.weight_decay = learning_rate, weight_decay
         self.random_state, self.device = random_state, device
         self.verbose = verbose
+        self.resample = resample
 
     @classmethod
     def published(
@@ -211,6 +213,7 @@ class SCL(Learner):
             "epochs": 150,
             "posterior": "point",
             "mean_draws": 100,
+            "resample": False,
             "negatives": 99,
             "temperature": 0.2,
             "learning_rate": 3e-3,

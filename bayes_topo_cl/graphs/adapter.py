@@ -8,12 +8,15 @@ __all__ = ['GraphAdapter', 'view_for_user', 'view_packed', 'embed_graphs']
 # %% ../../nbs/internals/graph_adapter.ipynb #ab663e9c
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from ..core.parts import call_as_pyg, checked_rows, checked_view
+from ..core.randomness import hash64
 from .batches import Graphs
 from .collections import feature_widths, members_of, rule_width
 from .features import sort_columns
@@ -82,6 +85,30 @@ class GraphAdapter:
 
     def prepare(self, graphs: Graphs | Stream) -> Graphs | Stream:
         return graphs
+
+    def halves(
+        self, graphs: Graphs | Stream, rng: np.random.Generator, unseen: bool = False
+    ) -> tuple[Any, ...]:
+        salt = int(rng.integers(2**62))
+        cuts = (partial(self._half, salt=salt, side=side) for side in (0, 1))
+        if isinstance(graphs, Stream):
+            return tuple(replace(graphs, finish=cut) for cut in cuts)
+        return tuple(cut(graphs) for cut in cuts)
+
+    def _half(self, graphs: Graphs, salt: int, side: int) -> Graphs:
+        # Keyed by content, so that a graph is cut alike in any company.
+        keys = hash64(graphs.to_nodes(graphs.keys) + graphs.position)[graphs.edges].sum(
+            0
+        )
+        others = ((hash64(keys, salt) >> 40) & 1 != side).nonzero()[:, 0]
+        everyone = torch.ones(len(graphs.x), dtype=torch.bool)
+        return self.with_degrees(graphs.keep_nodes(everyone, without=others))
+
+    def as_input(self, graphs: Graphs | Stream) -> list[Any]:
+        members = [self.as_pyg(graphs[torch.tensor([n])]) for n in range(len(graphs))]
+        for member in members if self.highest_degree is not None else ():
+            del member.x
+        return members
 
     @property
     def widths(self) -> tuple[int, int]:

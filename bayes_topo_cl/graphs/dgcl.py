@@ -48,6 +48,7 @@ _PUBLISHED: dict[str, Any] = {
     "posterior": "point",
     "prior": Prior(std=0.1, kl_weight=1e-3, target_std=0.01),
     "mean_draws": 100,
+    "resample": False,
 }
 
 
@@ -88,6 +89,8 @@ class DGCL(Learner):
 
     The input is a list of PyG `Data`, a PyG dataset or a `DataLoader`, whose graphs are
     taken in its dataset's order. Edges are undirected. The result has a row for each graph.
+    By default `sample` resamples edges only where the graphs have no node features, since
+    a molecule's bonds are no sample.
 
     Parameters
     ----------
@@ -150,6 +153,7 @@ class DGCL(Learner):
         prior: Prior | None = None,
         weight_samples: int = 1,
         mean_draws: int = 0,
+        resample: bool | None = None,
         random_state: Any = None,
         device: Any = None,
         verbose: bool = False,
@@ -166,6 +170,7 @@ class DGCL(Learner):
         self.weight_samples, self.mean_draws = weight_samples, mean_draws
         self.random_state, self.device = random_state, device
         self.verbose = verbose
+        self.resample = resample
 
     @classmethod
     def published(cls, **params: Any) -> Self:
@@ -242,6 +247,9 @@ class DGCL(Learner):
         if own and self.factors == tuple(SHARES):
             recipe.factors = 1
         return recipe
+
+    def resamples(self, adapter: Any) -> bool:
+        return adapter.rules["x"] is None if self.resample is None else self.resample
 
     def check_parameters(self) -> None:
         if self.encoder == "census":

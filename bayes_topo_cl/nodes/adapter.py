@@ -6,7 +6,7 @@
 __all__ = ['NodeData', 'damage_data', 'view_of_nodes', 'embed_nodes', 'NodeAdapter']
 
 # %% ../../nbs/internals/node_adapter.ipynb #9f4ca769
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -20,6 +20,7 @@ from torch import Generator, Tensor, nn
 from ..core.parts import call_as_pyg, checked_rows, checked_view
 from ..core.randomness import keyed_uniform
 from ..data.columns import ColumnEncoding
+from ..data.edges import merge_edges
 from ..data.graphs import GraphInput, read_graph
 from .diffusion import Diffusion, Neighbourhoods
 from bayes_topo_cl.nodes.features import (
@@ -30,6 +31,7 @@ from bayes_topo_cl.nodes.features import (
 )
 from .filters import Graph
 from .multiscale import MultiscaleBasis, NodeRows
+from ..uncertainty.resampling import halve
 
 # %% ../../nbs/internals/node_adapter.ipynb #1657210b
 @dataclass(frozen=True, eq=False)
@@ -84,6 +86,49 @@ def embed_nodes(module: nn.Module, items: NodeData) -> Tensor:
 def _node_ids(graph: GraphInput) -> np.ndarray | None:
     ids = graph.fields.get("node_ids")
     return None if ids is None else np.fromiter(map(str, ids.tolist()), object)
+
+
+def _halved_words(x: Any, rng: np.random.Generator) -> tuple[Any, Any]:
+    """Sparse features in two halves. A column that most nodes fill is a measurement."""
+    if not sp.issparse(x):
+        return x, x
+    is_word = (np.bincount(x.indices, minlength=x.shape[1]) <= x.shape[0] / 2)[
+        x.indices
+    ]
+    first, second = x.copy(), x.copy()
+    first.data[is_word] = halve(x.data[is_word], rng)
+    second.data[is_word] -= first.data[is_word]
+    first.eliminate_zeros()
+    second.eliminate_zeros()
+    return first, second
+
+
+def _halved_edges(
+    graph: GraphInput, rng: np.random.Generator, unseen_weight: float | None
+) -> Iterator[GraphInput]:
+    edges, weights, n = graph.edges, graph.weights, graph.n_nodes
+    if unseen_weight is not None:
+        edges = np.hstack([edges, rng.integers(n, size=(2, n // 2))])
+        if weights is not None:
+            weights = np.append(weights, np.full(n // 2, unseen_weight))
+    links, totals = merge_edges(edges, weights, n)
+    amounts = np.ones(links.shape[1]) if totals is None else totals
+    for half in (first := halve(amounts, rng)), amounts - first:
+        kept = links[:, half > 0].astype(np.int64)
+        weights = None if totals is None else np.tile(half[half > 0], 2)
+        yield replace(graph, edges=np.hstack([kept, kept[::-1]]), weights=weights)
+
+
+def _halved_listings(
+    graph: GraphInput, rng: np.random.Generator
+) -> Iterator[GraphInput]:
+    """For edges with attributes, which can be neither merged nor made up."""
+    pair = np.unique(np.sort(graph.edges, axis=0), axis=1, return_inverse=True)[1]
+    side = (rng.random(len(pair)) < 0.5)[pair]
+    for kept in side, ~side:
+        fields = graph.fields | {"edge_attr": graph.fields["edge_attr"][kept]}
+        weights = None if graph.weights is None else graph.weights[kept]
+        yield replace(graph, edges=graph.edges[:, kept], weights=weights, fields=fields)
 
 
 def _tensor(values: Any) -> Tensor:
@@ -176,6 +221,36 @@ class NodeAdapter:
 
     def prepare(self, graph: GraphInput) -> Any:
         return self._as_pyg(graph) if self.users_part else self._packed(graph)
+
+    def halves(
+        self, graph: GraphInput, rng: np.random.Generator, unseen: bool = False
+    ) -> tuple[GraphInput, ...]:
+        if self.users_part == "encoder" and "edge_attr" in graph.fields:
+            halves = _halved_listings(graph, rng)
+        else:
+            # As light as the lightest edge, which keeps counts whole.
+            seen = (
+                np.ones(0)
+                if graph.weights is None
+                else graph.weights[graph.weights > 0]
+            )
+            lightest = seen.min() if len(seen) else 1.0
+            halves = _halved_edges(graph, rng, lightest if unseen else None)
+        words = _halved_words(graph.x, rng)
+        return tuple(replace(half, x=x) for half, x in zip(halves, words, strict=True))
+
+    def as_input(self, graph: GraphInput) -> Any:
+        from torch_geometric.data import Data
+
+        names = ["node_ids", "pos"] + ["edge_attr"] * (self.users_part == "encoder")
+        fields = {name: graph.fields.get(name) for name in names}
+        return Data(
+            graph.x,
+            graph.edges,
+            edge_weight=graph.weights,
+            num_nodes=graph.n_nodes,
+            **fields,
+        )
 
     def pack_view(self, items: NodeData) -> Any:
         """What our encoders read of a PyG graph that a user's view has changed."""

@@ -59,6 +59,7 @@ _PUBLISHED: dict[str, Any] = {
     "prior": Prior(std=10.0, initial_std=0.005, target_std=0.03, mean_spread=10.0),
     "weight_samples": 20,
     "mean_draws": 100,
+    "resample": False,
     "negatives": None,
     "temperature": 0.5,
     "learning_rate": 1e-3,
@@ -145,6 +146,7 @@ class VGCL(Learner):
         feature_drop: tuple[float, float] = (0.4, 0.5),
         learning_rate: float | None = None,
         weight_decay: float = 0.0,
+        resample: bool = True,
         random_state: Any = None,
         device: Any = None,
         verbose: bool = False,
@@ -159,6 +161,7 @@ class VGCL(Learner):
         self.learning_rate, self.weight_decay = learning_rate, weight_decay
         self.random_state, self.device = random_state, device
         self.verbose = verbose
+        self.resample = resample
 
     @classmethod
     def published(cls, **changes: Any) -> Self:
