@@ -132,7 +132,7 @@ class FlowImputer(TransformerMixin, BaseEstimator):
         x, network = x / self._unit, (self._ends, len(self._index.labels))
         magnitudes = column_means(np.abs(x))
         measured = ~np.isnan(magnitudes)
-        self._measured = last if measured.all() else measured
+        self._typical = np.where(last | ~measured.all(), column_means(x), np.nan)
 
         families = (directed_families if self.directed else net_families)(*network)
         features, part = (
@@ -150,7 +150,7 @@ class FlowImputer(TransformerMixin, BaseEstimator):
             family.prior(sizes, self.directed, weights), self.directed
         )
         rival = "the mean volume" if self.directed else "zero flow"
-        self.prior_ = family.name
+        self._family, self._sizes, self.prior_ = family, sizes, family.name
         self.report_ = _report(self._trial.scaled(self._unit), "measurements", rival)
 
         self._history: tuple[HistoryModel, Trial] | None = None
@@ -239,7 +239,11 @@ class FlowImputer(TransformerMixin, BaseEstimator):
         """
         check_is_fitted(self)
         check_scalar(n, "n", Integral, min_val=0)
-        return place_sensors(self._model.prior, self._measured, n)
+        # Errors grow with the flow, so an edge that looks busy is given a larger size.
+        filled = self._model.predict(self._typical[None], with_sd=False)[0, 0]
+        sizes = (self._sizes + np.abs(filled)) / 2
+        prior = self._family.prior(sizes, self.directed, self._model.prior.weights)
+        return place_sensors(prior, ~np.isnan(self._typical), n)
 
     def _checked(self, flows: Any) -> np.ndarray:
         columns = getattr(flows, "columns", self._columns)

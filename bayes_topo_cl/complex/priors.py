@@ -200,7 +200,9 @@ def directed_families(links: np.ndarray, n_nodes: int) -> list[Family]:
     m, degree = len(links), _adjacency(links, n_nodes).sum(axis=1)
     eye = sp.eye_array(m, format="csr")
     leaves, enters = (incidence(end[:, None], 1, n_nodes) for end in links.T)
-    pair = np.unique(pair_keys(*links.T, n_nodes), return_inverse=True)[1]
+    pair = np.unique(pair_keys(links[:, 0], links[:, 1], n_nodes), return_inverse=True)[
+        1
+    ]
     road = incidence(pair[:, None], 1, m)
     reverse = road.T @ road
     junctions = degree <= MAX_DEGREE
