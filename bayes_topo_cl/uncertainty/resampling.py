@@ -28,7 +28,8 @@ def draw_from_halves(
     z: np.ndarray, first: np.ndarray, second: np.ndarray
 ) -> np.ndarray:
     """Rows of `z`, each turned as far as the embeddings of its two halves suggest."""
-    u, first, second = unit(z), unit(first), unit(second)
+    shift = (first.mean(0) + second.mean(0)) / 2 - z.mean(0)
+    u, first, second = unit(z), unit(first - shift), unit(second - shift)
     r = np.vecdot(first, second, keepdims=True).clip(0, 1)
     d = first - second
     d = unit(d - u * np.vecdot(d, u, keepdims=True), floor=1e-5)
