@@ -15,8 +15,8 @@ from fastcore.nbio import read_nb, write_nb
 from nbdev.clean import nbdev_clean
 
 
-def run(*command: object, cwd: Path = ROOT) -> None:
-    if subprocess.run(list(map(str, command)), cwd=cwd, env=NOTEBOOK_ENV).returncode:
+def run(*command: object) -> None:
+    if subprocess.run(list(map(str, command)), cwd=ROOT, env=NOTEBOOK_ENV).returncode:
         raise SystemExit(f"{command[0]} failed")
 
 
@@ -50,10 +50,9 @@ def write(notebook: Path, text: Path) -> None:
 
 
 def execute(notebook: Path, text: Path) -> None:
-    # exec_nb would keep the old output of a cell that now prints nothing.
+    # A run would keep the old output of a cell that now prints nothing.
     nbdev_clean.__wrapped__(notebook, clear_all=True)
-    name = notebook.name
-    run("exec_nb", name, "--dest", name, "--exc-stop", cwd=notebook.parent)
+    run("nbdev-test", notebook, "--save", "--n-workers", 1)
     clear_hidden_outputs(notebook)
     nbdev_clean.__wrapped__(notebook)
     show_outputs(notebook, text)
