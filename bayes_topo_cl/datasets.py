@@ -160,7 +160,36 @@ _LOADERS: dict[str, Callable[..., Any]] = {
 
 
 def load(name: str, **options: Any) -> Any:
-    """The dataset called `name`. `options` go to a generated dataset's generator."""
+    """Open a benchmark or generate a dataset, by name.
+
+    Real data are downloaded to the user's cache folder on first use or, where the
+    environment variable `BTCL_DATA` names a folder, read from there.
+
+    Parameters
+    ----------
+    name : str
+        Such as "cora", "mutag" or "drifters", in any letter case. An unknown name's
+        error lists them all. These are generated, and need no download:
+        "block-graph" (nodes); "trajectories", "routes", "eddies" and
+        "sources-and-sinks" (flows); "known-factors", "planted-motif" and
+        "smooth-signal" (graphs).
+    **options
+        For generated data only: `random_state`, the size as `n_nodes`, `n_flows` or
+        `n_graphs`, and the generator's other parameters.
+
+    Returns
+    -------
+    PyG Data, FlowDataset or list of Data
+        For nodes, one graph with labels in `y`. For flows, a `complex` with `flows` of
+        shape `(n_flows, n_edges)` and `labels`. For graphs, a list, each with its `y`.
+
+    Examples
+    --------
+    >>> btcl.datasets.load("block-graph", n_nodes=200, n_features=8).x.shape
+    torch.Size([200, 8])
+    >>> len(btcl.datasets.load("planted-motif", n_graphs=40))
+    40
+    """
     if _key(name) not in _LOADERS:
         raise ValueError(f"unknown dataset {name!r}: choose from {', '.join(_LOADERS)}")
     return _LOADERS[_key(name)](**options)

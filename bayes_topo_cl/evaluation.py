@@ -24,7 +24,23 @@ from sklearn.svm import SVC
 # %% ../nbs/toolkit/evaluation.ipynb #bdca36f6
 @dataclass(frozen=True)
 class Split:
-    """One split's test items, which of them were right, and the score that chose C."""
+    """One split's test items, which of them were right, and the score that chose C.
+
+    Parameters
+    ----------
+    test : integer array of shape (n_test,)
+        The rows that were tested.
+    correct : Boolean array of shape (n_test,)
+        Whether the probe got each of them right.
+    validation : float
+        The chosen C's accuracy, measured without the test labels.
+
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph", n_nodes=200)
+    >>> split = btcl.evaluation.node_accuracy(graph.x, graph.y, n_splits=1).splits[0]
+    >>> missed = split.test[~split.correct]
+    """
 
     test: np.ndarray
     correct: np.ndarray
@@ -33,16 +49,30 @@ class Split:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Accuracies as fractions, over several splits."""
+    """Accuracies as fractions, over several splits. It prints as mean ± error.
+
+    Parameters
+    ----------
+    splits : list of Split
+        One for each split or fold.
+
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph", n_nodes=200)
+    >>> result = btcl.evaluation.node_accuracy(graph.x, graph.y, n_splits=3)
+    >>> to_tune_on, to_report = result.validation, result.mean
+    """
 
     splits: list[Split]
 
     @property
     def accuracies(self) -> np.ndarray:
+        """`(n_splits,)` test accuracies."""
         return np.array([split.correct.mean() for split in self.splits])
 
     @property
     def mean(self) -> float:
+        """The mean test accuracy."""
         return float(self.accuracies.mean())
 
     @property
@@ -68,7 +98,25 @@ def _checked(z: Any, y: ArrayLike) -> tuple[Any, np.ndarray]:
 
 # %% ../nbs/toolkit/evaluation.ipynb #12314024
 def node_split(n: int, seed: int) -> list[np.ndarray]:
-    """Train, validation and test indices: a tenth, a tenth and the rest."""
+    """Split `n` items at random into a tenth, a tenth and the rest.
+
+    Parameters
+    ----------
+    n : int
+        The number of items.
+    seed : int
+        Decides the split.
+
+    Returns
+    -------
+    list of three integer arrays
+        The rows for training, for validation and for testing.
+
+    Examples
+    --------
+    >>> [len(rows) for rows in btcl.evaluation.node_split(100, seed=0)]
+    [10, 10, 80]
+    """
     return np.split(
         np.random.default_rng(seed).permutation(n), [n // 10, 2 * (n // 10)]
     )
@@ -77,7 +125,31 @@ def node_split(n: int, seed: int) -> list[np.ndarray]:
 def node_accuracy(
     z: Any, y: ArrayLike, n_splits: int = 20, seed: int = 0
 ) -> Evaluation:
-    """The node protocol, on the splits with seeds `seed`, `seed + 1`, and so on."""
+    """How well logistic regression finds the nodes' classes, from a tenth of them.
+
+    Rows are scaled to length one. Another tenth chooses C, and the rest is tested.
+
+    Parameters
+    ----------
+    z : dense or sparse array of shape (n_nodes, d)
+        The embeddings.
+    y : array of shape (n_nodes,)
+        Every node's class. No value stands for "unknown".
+    n_splits : int
+        How many random splits to average.
+    seed : int
+        The splits are those of `node_split`, with `seed`, `seed + 1`, and so on.
+
+    Returns
+    -------
+    Evaluation
+
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph", n_nodes=200)
+    >>> z = btcl.VGCL(32, random_state=0).fit_transform(graph)
+    >>> accuracy = btcl.evaluation.node_accuracy(z, graph.y, n_splits=3).mean
+    """
     z, y = _checked(z, y)
     z, splits = normalize(z), []
     for split_seed in range(seed, seed + n_splits):
@@ -133,9 +205,33 @@ def flow_accuracy(
     seed: int = 0,
     z_test: Any = None,
 ) -> Evaluation:
-    """The flow protocol with `n_train` labels, a count or a fraction.
+    """How well a linear SVM finds the flows' classes, from `n_train` of them.
 
-    `z_test` replaces the test rows, for instance by embeddings after reorienting edges.
+    Cross-validation within the training rows chooses C.
+
+    Parameters
+    ----------
+    z : dense or sparse array of shape (n_flows, d)
+        The embeddings.
+    y : array of shape (n_flows,)
+        Every flow's class.
+    n_train : int or float
+        The count or the fraction of flows to train on. Classes keep their shares.
+    n_splits : int
+        How many random splits to average.
+    seed : int
+        Decides the splits.
+    z_test : array shaped like `z`, optional
+        Where test rows are read instead, such as embeddings after reorienting edges.
+
+    Returns
+    -------
+    Evaluation
+
+    Examples
+    --------
+    >>> walks = btcl.datasets.load("trajectories", n_points=120, n_flows=30)
+    >>> result = btcl.evaluation.flow_accuracy(walks.flows, walks.labels, 10, n_splits=3)
     """
     z, y = _checked(z, y)
     z = z.astype(float)
@@ -153,7 +249,32 @@ def flow_accuracy(
 def graph_accuracy(
     z: Any, y: ArrayLike, n_folds: int = 10, seed: int = 0
 ) -> Evaluation:
-    """The graph protocol. The kernel's width is scikit-learn's `"scale"`, from all rows."""
+    """How well an RBF SVM finds the graphs' classes, over stratified folds.
+
+    Cross-validation within the training rows chooses C. The kernel's width is
+    scikit-learn's `"scale"`, from all rows.
+
+    Parameters
+    ----------
+    z : dense or sparse array of shape (n_graphs, d)
+        The embeddings.
+    y : array of shape (n_graphs,)
+        Every graph's class.
+    n_folds : int
+        Each graph is tested in one of this many folds.
+    seed : int
+        Decides the folds.
+
+    Returns
+    -------
+    Evaluation
+
+    Examples
+    --------
+    >>> graphs = btcl.datasets.load("planted-motif", n_graphs=40)
+    >>> z, y = btcl.DGCL(random_state=0).fit_transform(graphs), [int(g.y) for g in graphs]
+    >>> result = btcl.evaluation.graph_accuracy(z, y, n_folds=4)
+    """
     z, y = _checked(z, y)
     z = z.astype(float)
     variance = (z * z).mean() - z.mean() ** 2

@@ -27,7 +27,27 @@ from ..flows.views import Flows
 
 # %% ../../nbs/toolkit/baselines/flows.ipynb #7c931f6d
 def raw(sc: SimplicialComplex, flows: Any, unit: bool = True) -> np.ndarray:
-    """The flows as they are."""
+    """The flows themselves, as an embedding.
+
+    Parameters
+    ----------
+    sc : SimplicialComplex
+        What the flows live on.
+    flows : dense or sparse array of shape (n_flows, n_edges)
+        With columns in the order of `sc.edges`.
+    unit : bool
+        Whether to scale each row of the result to length one.
+
+    Returns
+    -------
+    array of shape (n_flows, n_edges)
+
+    Examples
+    --------
+    >>> sc = btcl.SimplicialComplex([(1, 2), (2, 3), (1, 3)], "cliques")
+    >>> raw(sc, [[3, 0, -4]]).tolist()
+    [[0.6, 0.0, -0.8]]
+    """
     x = sc.check_flows(flows)
     return normalize(x) if unit else x
 
@@ -35,7 +55,29 @@ def raw(sc: SimplicialComplex, flows: Any, unit: bool = True) -> np.ndarray:
 def pca(
     sc: SimplicialComplex, flows: Any, n_components: int = 32, unit: bool = True
 ) -> np.ndarray:
-    """The leading principal components of the flows."""
+    """The leading principal components of the flows.
+
+    Parameters
+    ----------
+    sc : SimplicialComplex
+        What the flows live on.
+    flows : dense or sparse array of shape (n_flows, n_edges)
+        With columns in the order of `sc.edges`.
+    n_components : int
+        How many to keep; fewer where there are fewer flows or edges.
+    unit : bool
+        Whether to scale each row to length one, before the projection and after it.
+
+    Returns
+    -------
+    array of shape (n_flows, n_components)
+
+    Examples
+    --------
+    >>> walks = btcl.datasets.load("trajectories", n_points=120, n_flows=30)
+    >>> pca(walks.complex, walks.flows, 8).shape
+    (30, 8)
+    """
     x = raw(sc, flows, unit)
     z = PCA(min(n_components, *x.shape), random_state=0).fit_transform(x)
     return normalize(z) if unit else z
@@ -48,7 +90,32 @@ def hodge_coordinates(
     n_modes: int = 64,
     unit: bool = True,
 ) -> np.ndarray:
-    """Coordinates in up to `n_modes` of the lowest modes of each of the `kinds`."""
+    """The flows' coordinates in the lowest modes of some Hodge parts.
+
+    Parameters
+    ----------
+    sc : SimplicialComplex
+        What the flows live on.
+    flows : dense or sparse array of shape (n_flows, n_edges)
+        With columns in the order of `sc.edges`.
+    kinds : "gradient", "curl", "harmonic", or several of them
+        The parts, whose coordinates stand side by side in this order.
+    n_modes : int
+        The most modes to take of each part.
+    unit : bool
+        Whether to scale each row of the result to length one.
+
+    Returns
+    -------
+    array of shape (n_flows, d)
+        `d` counts the modes taken. There is one harmonic mode for each hole.
+
+    Examples
+    --------
+    >>> walks = btcl.datasets.load("trajectories", n_points=120, n_flows=30)
+    >>> hodge_coordinates(walks.complex, walks.flows, "harmonic").shape
+    (30, 2)
+    """
     x, kinds = sc.check_flows(flows), [kinds] if isinstance(kinds, str) else kinds
     z = np.hstack([sc.hodge_embedding(x, kind, n_modes) for kind in kinds])
     return normalize(z) if unit and z.size else z
@@ -57,12 +124,53 @@ def hodge_coordinates(
 def train_point_weights(
     network: nn.Module, items: Any, schedule: Schedule, seed: int
 ) -> None:
+    """Train `network` in place, with the learners' trainer and no posterior.
+
+    Parameters
+    ----------
+    network : torch module
+        Its `batches(items, generator)` gives an epoch's batches, and its
+        `loss(batch, generator)` a scalar.
+    items : any with a length
+        What `network.batches` takes.
+    schedule : Schedule
+        The epochs, and Adam's learning rate and weight decay.
+    seed : int
+        The seed of that `generator`.
+
+    Examples
+    --------
+    >>> from bayes_topo_cl.core.trainer import Schedule
+    >>> from bayes_topo_cl.flows.lifting import LiftedBatch, lift, lifted_network
+    >>> graphs = btcl.datasets.load("planted-motif", n_graphs=40)
+    >>> items = LiftedBatch.of([lift(graph) for graph in graphs])
+    >>> train_point_weights(lifted_network([4, 16]), items, Schedule(1, 1e-3), seed=0)
+    """
     generator = torch.Generator().manual_seed(seed)
     posterior = Posterior(network, "point", Prior())
     Trainer(posterior, schedule, generator).run(items, len(items))
 
 
 def classifier_head(width: int, n_classes: int) -> nn.Sequential:
+    """Batch normalisation and two dense layers, from embeddings to logits.
+
+    Parameters
+    ----------
+    width : int
+        The width of the embeddings, and of the hidden layer.
+    n_classes : int
+        The number of logits.
+
+    Returns
+    -------
+    torch module from `(n, width)` to `(n, n_classes)`
+
+    Examples
+    --------
+    >>> import torch
+    >>> classifier_head(8, 3)(torch.rand(5, 8)).shape
+    torch.Size([5, 3])
+    """
     layers = nn.Linear(width, width), nn.ReLU(), nn.Linear(width, n_classes)
     return nn.Sequential(nn.BatchNorm1d(width), *layers)
 
@@ -94,7 +202,37 @@ def supervised_scnn(
     learning_rate: float = 3e-3,
     random_state: int = 0,
 ) -> np.ndarray:
-    """The class of every flow, learned from those whose integer `y` is not -1."""
+    """Train an SCNN on the labelled flows, and predict the class of every flow.
+
+    Parameters
+    ----------
+    sc : SimplicialComplex
+        What the flows live on.
+    flows : dense or sparse array of shape (n_flows, n_edges)
+        With columns in the order of `sc.edges`.
+    y : integer array of shape (n_flows,)
+        Classes from 0 up, and -1 where unknown. At least two flows need a class.
+    n_layers : int
+        The network's depth. Each layer has 64 channels.
+    epochs : int
+        Passes over the labelled flows.
+    learning_rate : float
+        That of Adam.
+    random_state : int
+        Decides the first weights and the batches.
+
+    Returns
+    -------
+    integer array of shape (n_flows,)
+
+    Examples
+    --------
+    >>> walks = btcl.datasets.load("trajectories", n_points=120, n_flows=30)
+    >>> y = walks.labels.copy()
+    >>> y[10:] = -1
+    >>> supervised_scnn(walks.complex, walks.flows, y, epochs=2).shape
+    (30,)
+    """
     x, labels = torch.tensor(sc.check_flows(flows)).float(), torch.as_tensor(y).long()
     if labels.shape != (len(x),) or (labels >= 0).sum() < 2:
         raise ValueError(f"y must hold {len(x)} classes, at least two of them not -1")

@@ -19,7 +19,29 @@ from ..graphs.features import pattern_counts, sort_columns
 def weisfeiler_lehman(
     data: Any, rounds: int = 3, edge_features: bool = False
 ) -> sparse.csr_array:
-    """Square roots of colour counts, with a row of length one for each graph."""
+    """Square roots of Weisfeiler-Lehman colour counts, as rows of length one.
+
+    Nodes start with the colour of their categorical features or, with none, their degree.
+
+    Parameters
+    ----------
+    data : list of PyG Data, PyG dataset or DataLoader
+        The columns depend on the collection, so embed all graphs in one call.
+    rounds : int
+        How often each colour is refined by those of its neighbours.
+    edge_features : bool
+        Whether categorical edge features take part.
+
+    Returns
+    -------
+    sparse array of shape (n_graphs, n_colours)
+
+    Examples
+    --------
+    >>> graphs = btcl.datasets.load("planted-motif", n_graphs=40)
+    >>> weisfeiler_lehman(graphs, rounds=2).shape[0]
+    40
+    """
     graphs, _ = learn_collection(data, edge_features)
     x, edge_x = (v[:, sort_columns(v).kinds] for v in (graphs.x, graphs.edge_x))
     x = x if x.shape[1] else graphs.degrees[:, None].float()

@@ -26,7 +26,29 @@ from ..flows.lifting import LiftedBatch, lift, lifted_network
 def lifted_scl(
     graphs: Sequence[Any], n_layers: int = 2, epochs: int = 20, random_state: int = 0
 ) -> np.ndarray:
-    """`(n_graphs, 64)` embeddings of PyG graphs, learned on their edges."""
+    """Embed whole graphs by contrastive learning on their edges, without labels.
+
+    Parameters
+    ----------
+    graphs : sequence of PyG Data
+        An edge gets the mean of its two ends' features or, with none, log degrees.
+    n_layers : int
+        The network's depth. Each layer has 64 channels.
+    epochs : int
+        Passes over the graphs.
+    random_state : int
+        Decides the first weights, the batches and the views.
+
+    Returns
+    -------
+    array of shape (n_graphs, 64)
+
+    Examples
+    --------
+    >>> graphs = btcl.datasets.load("planted-motif", n_graphs=40)
+    >>> lifted_scl(graphs, epochs=1).shape
+    (40, 64)
+    """
     items = LiftedBatch.of([lift(graph) for graph in graphs])
     with seeded(random_state):
         network = lifted_network([items.values.shape[1]] + [64] * n_layers)
@@ -74,7 +96,37 @@ def supervised_graphs(
     epochs: int = 60,
     random_state: int = 0,
 ) -> np.ndarray:
-    """The class of every graph. `y` is read at the rows `train` and `validation` only."""
+    """Train a network on the labelled graphs, and predict the class of every graph.
+
+    Parameters
+    ----------
+    encoder : "GIN" or "SCNN"
+        A network on the nodes, or one on the edges.
+    graphs : sequence of PyG Data
+        Each with float node features `x`.
+    y : integer array of shape (n_graphs,)
+        Classes from 0 up, read at the rows `train` and `validation` only.
+    train, validation : integer arrays
+        The rows to learn from, and those that choose the best of every fifth epoch.
+    n_layers : int
+        The network's depth. Each layer has 64 channels.
+    epochs : int
+        Training steps, each on all rows of `train`.
+    random_state : int
+        Decides the first weights.
+
+    Returns
+    -------
+    integer array of shape (n_graphs,)
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> graphs = btcl.datasets.load("planted-motif", n_graphs=40)
+    >>> y, rows = np.array([int(g.y) for g in graphs]), np.arange(40)
+    >>> supervised_graphs("GIN", graphs, y, rows[:20], rows[20:30], epochs=5).shape
+    (40,)
+    """
     with seeded(random_state):
         body = ENCODERS[encoder](graphs[0].x.shape[1], n_layers)
         network = nn.Sequential(body, classifier_head(64, int(y[train].max()) + 1))

@@ -29,7 +29,33 @@ def random_walks(
     q: float,
     rng: np.random.Generator,
 ) -> np.ndarray:
-    """One row of `length` nodes for each start. Edge weights are ignored."""
+    """The biased random walks of node2vec. An isolated node stays where it is.
+
+    Parameters
+    ----------
+    adjacency : sparse CSR array of shape (n_nodes, n_nodes)
+        Symmetric. Edge weights are ignored.
+    starts : integer array of shape (n_walks,)
+        Each walk's first node.
+    length : int
+        Nodes in each walk.
+    p, q : float
+        A step back has weight `1 / p`, a step to a neighbour of the previous node 1,
+        and any other `1 / q`.
+    rng : NumPy Generator
+        The source of randomness.
+
+    Returns
+    -------
+    integer array of shape (n_walks, length)
+
+    Examples
+    --------
+    >>> import numpy as np, scipy.sparse as sp
+    >>> pair = sp.csr_array([[0, 1], [1, 0]])
+    >>> random_walks(pair, np.array([0]), 4, 1, 1, np.random.default_rng(0))
+    array([[0, 1, 0, 1]])
+    """
     links = sp.csr_array(
         adjacency + sp.diags_array(1.0 * (np.diff(adjacency.indptr) == 0))
     )
@@ -60,9 +86,32 @@ def node2vec(
     window: int = 10,
     seed: int = 0,
 ) -> np.ndarray:
-    """128 numbers a node, from ten walks each. With `p = q = 1`, this is DeepWalk.
+    """Word2vec on ten walks from each node. With `p = q = 1`, this is DeepWalk.
 
     It needs gensim, whose release 4.4 does not build on Python 3.14 or later.
+
+    Parameters
+    ----------
+    data : PyG Data
+        Only its edges are used.
+    p, q : float
+        A step back has weight `1 / p`, a step to a neighbour of the previous node 1,
+        and any other `1 / q`.
+    length : int
+        Nodes in each walk.
+    window : int
+        How far apart in a walk two nodes may be, and still predict each other.
+    seed : int
+        Decides the walks and the first weights.
+
+    Returns
+    -------
+    array of shape (n_nodes, 128)
+
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph", n_nodes=200)
+    >>> z = node2vec(graph, q=0.5)  # doctest: +SKIP
     """
     from gensim.models import Word2Vec
 
@@ -135,7 +184,29 @@ def _minimise(
 def autoencoder(
     data: Any, variational: bool = False, epochs: int = 200, seed: int = 0
 ) -> np.ndarray:
-    """GAE or VGAE: 16 numbers a node, whose dot products predict the edges."""
+    """GAE or VGAE: node embeddings whose dot products predict the edges.
+
+    Parameters
+    ----------
+    data : PyG Data
+        One graph, with features `x`.
+    variational : bool
+        True gives the means of a VGAE.
+    epochs : int
+        Training steps, each on the whole graph.
+    seed : int
+        Decides the first weights and the sampled non-edges.
+
+    Returns
+    -------
+    array of shape (n_nodes, 16)
+
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph", n_nodes=200)
+    >>> autoencoder(graph, variational=True, epochs=5).shape
+    (200, 16)
+    """
     graph, edges = _graph(data), data.edge_index
     with seeded(seed):
         model = (pyg.VGAE if variational else pyg.GAE)(_Encoder(graph, variational))
@@ -154,7 +225,29 @@ def autoencoder(
 def deep_graph_infomax(
     data: Any, width: int = 512, epochs: int = 300, seed: int = 0
 ) -> np.ndarray:
-    """DGI: embeddings that tell the graph from one with shuffled features."""
+    """DGI: node embeddings that tell the graph from one with shuffled features.
+
+    Parameters
+    ----------
+    data : PyG Data
+        One graph, with features `x`.
+    width : int
+        The width of the embedding.
+    epochs : int
+        Training steps, each on the whole graph.
+    seed : int
+        Decides the first weights and the shuffles.
+
+    Returns
+    -------
+    array of shape (n_nodes, width)
+
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph", n_nodes=200)
+    >>> deep_graph_infomax(graph, width=32, epochs=5).shape
+    (200, 32)
+    """
     graph = _graph(data)
     rows = torch.arange(len(graph))
     with seeded(seed):

@@ -18,21 +18,73 @@ from ..nodes.filters import Graph, pagerank_coefficients, polynomial_filter
 
 # %% ../../nbs/toolkit/baselines/nodes.ipynb #23ec24aa
 def raw_features(data: Any) -> np.ndarray:
-    """The features, as dense rows of length one."""
+    """The nodes' features, as dense rows of length one.
+
+    Parameters
+    ----------
+    data : PyG Data
+        Without features, each node gets a column of its own.
+
+    Returns
+    -------
+    array of shape (n_nodes, n_features)
+
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph", n_nodes=200)
+    >>> raw_features(graph).shape
+    (200, 64)
+    """
     if (x := read_graph(data).x) is None:
         return np.eye(data.num_nodes, dtype=np.float32)
     return normalize(x.toarray() if sp.issparse(x) else x)
 
 
 def propagated_features(data: Any, restart: float = 0.1, steps: int = 10) -> np.ndarray:
-    """`raw_features` after `steps` of personalised PageRank."""
+    """`raw_features`, smoothed over the graph by personalised PageRank.
+
+    Parameters
+    ----------
+    data : PyG Data
+        One graph, with or without features. Its edges are read as undirected.
+    restart : float
+        The chance of returning to the start at each step. 0 gives plain shifts.
+    steps : int
+        How many hops the features travel.
+
+    Returns
+    -------
+    array of shape (n_nodes, n_features)
+
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph", n_nodes=200)
+    >>> propagated_features(graph, restart=0, steps=2).shape
+    (200, 64)
+    """
     x = torch.from_numpy(raw_features(data))
     shift = Graph.from_scipy(read_graph(data).adjacency(), x).shift()
     return polynomial_filter(shift, x, pagerank_coefficients(restart, steps)).numpy()
 
 
 def node_baselines(data: Any) -> dict[str, np.ndarray]:
-    """Embeddings that need no training, by name."""
+    """Node embeddings that need no training: raw features, and three smoothings.
+
+    Parameters
+    ----------
+    data : PyG Data
+        One graph, with or without features. Its edges are read as undirected.
+
+    Returns
+    -------
+    dict from name to array of shape (n_nodes, n_features)
+
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph", n_nodes=200)
+    >>> list(node_baselines(graph))
+    ['raw features', 'two shifts', 'PageRank, restart 0.1', 'PageRank, restart 0.3']
+    """
     return {
         "raw features": raw_features(data),
         "two shifts": propagated_features(data, restart=0, steps=2),

@@ -35,9 +35,32 @@ def embedding_map(
     seed: int = 0,
     favoured: ArrayLike | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The rows shown, and their places in the plane, by t-SNE on directions.
+    """Place embeddings in the plane, by t-SNE on their directions.
 
-    Up to a third of the places are reserved for the rows in which `favoured` holds.
+    Parameters
+    ----------
+    z : array of shape (n, d)
+        The embeddings.
+    max_points : int
+        With more items than this, a random sample is placed.
+    seed : int
+        Decides the sample and the places.
+    favoured : Boolean array of shape (n,), optional
+        Up to a third of the places are reserved for these rows.
+
+    Returns
+    -------
+    rows : integer array of shape (n_shown,)
+        The rows of `z` that were placed, in order.
+    places : array of shape (n_shown, 2)
+        Equal rows share one place.
+
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph", n_nodes=200)
+    >>> rows, places = embedding_map(graph.x, max_points=50)
+    >>> places.shape
+    (50, 2)
     """
     z = np.asarray(z)
     order = np.random.default_rng(seed).permutation(len(z))
@@ -65,7 +88,30 @@ def plot_embedding(
     ax: Axes | None = None,
     layout: tuple[np.ndarray, np.ndarray] | None = None,
 ) -> Axes:
-    """A map coloured by `labels` (missing ones grey) or by `certainty`."""
+    """Draw a t-SNE map of up to 2,000 embeddings.
+
+    Parameters
+    ----------
+    z : array of shape (n, d)
+        The embeddings.
+    labels : array of shape (n,), optional
+        The ten commonest get a colour. The others, and None or NaN, are grey.
+    certainty : array of shape (n,), optional
+        Where no `labels` are given, colours each item by its score's percentile.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+    layout : (rows, places), optional
+        A result of `embedding_map`, so that several plots share one map.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph", n_nodes=200)
+    >>> ax = plot_embedding(graph.x, labels=graph.y)
+    """
     ax, (rows, places) = (
         _axes(ax),
         layout
@@ -107,7 +153,27 @@ def plot_embedding(
 def plot_retention(
     scores: Mapping[str, ArrayLike], correct: ArrayLike, ax: Axes | None = None
 ) -> Axes:
-    """One retention curve for each named certainty score, from the first 2% on."""
+    """Draw accuracy against the share of items kept, most certain first.
+
+    Curves start at 2%. The dashed line is the accuracy on all items.
+
+    Parameters
+    ----------
+    scores : dict from name to array of shape (n,)
+        Certainty scores, larger where surer. Each gets a curve.
+    correct : Boolean array of shape (n,)
+        Whether each item's prediction was right.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> ax = plot_retention({"mine": [0.9, 0.2, 0.7, 0.4]}, [True, False, True, True])
+    """
     ax = _axes(ax)
     for name, certainty in scores.items():
         curve = retention(certainty, correct)
@@ -126,7 +192,26 @@ def plot_retention(
 def plot_weights(
     posterior: Posterior, name: str | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Mean against standard deviation for one parameter, by default the first."""
+    """Draw each weight's standard deviation against its mean, for one parameter.
+
+    Parameters
+    ----------
+    posterior : Posterior
+        A fitted model's `posterior_`, of any kind but "point".
+    name : str, optional
+        A key of `posterior.gaussians()`. By default, the first.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph", n_nodes=200)
+    >>> ax = plot_weights(btcl.VGCL(32, epochs=5).fit(graph).posterior_)
+    """
     gaussians = posterior.gaussians()
     if not gaussians:
         raise ValueError("point weights have no distribution to plot")
@@ -140,7 +225,24 @@ def plot_weights(
 
 
 def plot_history(history: Mapping[str, list[float]], ax: Axes | None = None) -> Axes:
-    """The contrastive loss of each epoch, from a model's `history_`."""
+    """Draw the contrastive loss of each epoch.
+
+    Parameters
+    ----------
+    history : dict
+        A fitted model's `history_`, whose `"loss"` has a number for each epoch.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> graph = btcl.datasets.load("block-graph", n_nodes=200)
+    >>> ax = plot_history(btcl.VGCL(32, epochs=5).fit(graph).history_)
+    """
     ax = _axes(ax)
     ax.plot(np.arange(len(history["loss"])) + 1, history["loss"])
     ax.set(xlabel="epoch", ylabel="contrastive loss")

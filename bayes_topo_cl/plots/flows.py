@@ -58,7 +58,24 @@ def _relaxed(xy: np.ndarray, hops: np.ndarray) -> np.ndarray:
 
 
 def node_layout(sc: SimplicialComplex) -> np.ndarray:
-    "(n_nodes, 2) places to draw at: the complex's positions, or a computed layout."
+    """Where the plots draw each node: at the complex's positions, or by hop distances.
+
+    Parameters
+    ----------
+    sc : SimplicialComplex
+        The complex to lay out.
+
+    Returns
+    -------
+    array of shape (n_nodes, 2)
+        In the order of `sc.nodes`.
+
+    Examples
+    --------
+    >>> sc = btcl.SimplicialComplex([(1, 2), (2, 3), (1, 3)], "cliques")
+    >>> node_layout(sc).shape
+    (3, 2)
+    """
     if sc.positions is not None:
         return sc.positions[:, :2]
     if sc not in _LAYOUTS:
@@ -161,7 +178,28 @@ def plot_flow(
     ax: Axes | None = None,
     observed: ArrayLike | None = None,
 ) -> Axes:
-    "One flow as arrows on its complex. Edges that are not `observed` are dotted."
+    """Draw one flow as arrows on its complex, darker where it is larger.
+
+    Parameters
+    ----------
+    sc : SimplicialComplex
+        What the flows live on.
+    flow : array of shape (n_edges,) or (1, n_edges)
+        Positive along the direction in which `sc.edges` lists each edge.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+    observed : Boolean array of shape (n_edges,), optional
+        False where nothing was measured. Those edges are dotted.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> sc = btcl.SimplicialComplex([(1, 2), (2, 3), (1, 3)], "cliques")
+    >>> ax = plot_flow(sc, [3, 1, -2])
+    """
     x = _one_flow(sc, flow, observed)
     ax, ends = _draw_map(sc, ax)
     if observed is not None and sc.n_edges <= _MAX_LINES:
@@ -196,7 +234,30 @@ def plot_decomposition(
     weights: ArrayLike | None = None,
     observed: ArrayLike | None = None,
 ) -> Sequence[Axes]:
-    "The gradient, curl and harmonic parts of one flow, on three axes."
+    """Draw one flow's gradient, curl and harmonic parts, with their shares of energy.
+
+    Parameters
+    ----------
+    sc : SimplicialComplex
+        What the flows live on.
+    flow : array of shape (n_edges,) or (1, n_edges)
+        Positive along the direction in which `sc.edges` lists each edge.
+    axes : three matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+    weights : array of shape (n_edges,), optional
+        The parts are orthogonal under these weights, as in `sc.decompose`.
+    observed : Boolean array of shape (n_edges,), optional
+        False where nothing was measured. Those edges are dotted, and have no share.
+
+    Returns
+    -------
+    three matplotlib Axes
+
+    Examples
+    --------
+    >>> sc = btcl.SimplicialComplex([(1, 2), (2, 3), (1, 3)], "cliques")
+    >>> gradient, curl, harmonic = plot_decomposition(sc, [3, 1, -2])
+    """
     x = _one_flow(sc, flow, observed)
     seen = None if observed is None else np.ravel(observed)
     parts = sc.decompose(x, weights, seen)
@@ -224,7 +285,29 @@ def plot_response(
     beta: Sequence[float] = (),
     ax: Axes | None = None,
 ) -> Axes:
-    "The gain of the filter with lower taps `alpha` and upper taps `beta`."
+    """Draw a simplicial filter's gain at each frequency of the three Hodge parts.
+
+    Parameters
+    ----------
+    sc : SimplicialComplex
+        Sets the range of frequencies. Up to 200 edges, its eigenvalues are marked.
+    epsilon : float
+        The filter's constant term, which is the gain of the harmonic part.
+    alpha, beta : sequences of floats
+        The coefficients of the first, second and further powers of the lower
+        Laplacian, which acts on gradients, and of the upper, which acts on curls.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> sc = btcl.SimplicialComplex([(1, 2), (2, 3), (1, 3)], "cliques")
+    >>> ax = plot_response(sc, 1.0, alpha=[-0.2], beta=[0.1, -0.05])
+    """
     # The filters need torch, which the other plots should not wait for.
     from bayes_topo_cl.flows.filters import frequency_response
 
@@ -256,7 +339,29 @@ def plot_response(
 def plot_dropout(
     sc: SimplicialComplex, flow: Any, drop: ArrayLike, ax: Axes | None = None
 ) -> Axes:
-    "The probabilities `drop`, one for each edge, on the edges that `flow` uses."
+    """Colour the edges that a flow uses by their probability of being dropped.
+
+    Parameters
+    ----------
+    sc : SimplicialComplex
+        What the flows live on.
+    flow : array of shape (n_edges,) or (1, n_edges)
+        Edges where it is zero stay grey.
+    drop : array of shape (n_edges,)
+        Probabilities, such as those of `spectral_dropout`.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> walks = btcl.datasets.load("trajectories", n_points=120, n_flows=30)
+    >>> sc, flow = walks.complex, walks.flows[0]
+    >>> ax = plot_dropout(sc, flow, btcl.spectral_dropout(sc, flow))
+    """
     used, q = _one_flow(sc, flow) != 0, _one_flow(sc, drop)
     ax, ends = _draw_map(sc, ax)
     width = np.clip(30 / np.sqrt(used.sum() + 1), 0.3, 3)
