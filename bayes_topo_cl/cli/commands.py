@@ -17,6 +17,7 @@ from .folder import ResultFolder, Writer
 from .models import check_related, new_model, read_input, saved_extras
 from .options import DataCommand
 from .outputs import write_csv
+from .peers import go_on_alone
 from .stopping import Stop
 from ..io import InputError
 from ..io.items import Items
@@ -37,27 +38,31 @@ def publish(
     folder.publish(writers | {"report.html": lambda path: path.write_bytes(page)})
 
 
+def _embed(command: DataCommand, items: Items, model: Any) -> Any:
+    """The items' embedding under `model`, or else under a new one. None for a single flow."""
+    if model is not None:
+        return model.embed(items.data)
+    if len(items.ids) == 1:
+        return None
+    model = new_model(items, command.learning)
+    say(f"Fitting {type(model).__name__}.")
+    return model.fit_embed(items.data, checkpoint=command.learning.checkpoint)
+
+
 def _find(
     command: DataCommand, items: Items, model: Any
 ) -> tuple[Findings, dict[str, Writer]]:
     """The findings, and the writer of the model if one is fitted."""
-    options, title = (
-        command.learning,
-        f"{command.kind.capitalize()} of {command.input.resolve().name}",
-    )
+    embedding, novelty = _embed(command, items, model), None
+    go_on_alone()
+    writers: dict[str, Writer] = {}
     if model is not None:
-        embedding = model.embed(items.data)
         check_related(items, novelty := embedding.novelty())
-        return examine(title, items, embedding, novelty, options.seed), {}
-    if len(items.ids) == 1:
-        return examine(title, items, seed=options.seed), {}
-    model = new_model(items, options)
-    say(f"Fitting {type(model).__name__} for {model.epochs:,} epochs.")
-    embedding = model.fit_embed(items.data, checkpoint=options.checkpoint)
-    findings = examine(title, items, embedding, seed=options.seed)
-    return findings, {
-        "model.safetensors": partial(model.save, extras=saved_extras(command, items))
-    }
+    elif embedding is not None:
+        extras = saved_extras(command, items)
+        writers["model.safetensors"] = partial(embedding.model.save, extras=extras)
+    title = f"{command.kind.capitalize()} of {command.input.resolve().name}"
+    return examine(title, items, embedding, novelty, command.learning.seed), writers
 
 # %% ../../nbs/toolkit/cli/commands.ipynb #4c9ce193
 def _without_folders(lines: list[str], paths: list[Path]) -> list[str]:

@@ -6,7 +6,6 @@
 __all__ = ['main']
 
 # %% ../../nbs/toolkit/cli/main.ipynb #6bf67490
-import os
 import shlex
 import sys
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from typing import Any
 
 from .console import say
 from .options import Command, Demo, Reproduce, UsageError, parse
+from .peers import has_peers, only_assists
 from .stopping import Stop
 
 # %% ../../nbs/toolkit/cli/main.ipynb #ee798783
@@ -28,8 +28,7 @@ def _as_flag(option: Any) -> str:
 
 def _run(command: Command, stop: Stop) -> None:
     # Each branch imports what it needs, so that the help waits for none of it.
-    has_peers = "TORCHELASTIC_RUN_ID" in os.environ
-    if has_peers and isinstance(command, Demo | Reproduce):
+    if has_peers() and isinstance(command, Demo | Reproduce):
         raise ValueError("this command runs in one process: start it without torchrun")
     if isinstance(command, Demo):
         from bayes_topo_cl.cli import demo
@@ -39,7 +38,7 @@ def _run(command: Command, stop: Stop) -> None:
         from bayes_topo_cl.reproduce import runs
 
         runs.run(command.name, command.out, bool(command.full))
-    elif has_peers and os.environ["RANK"] != "0":
+    elif only_assists():
         from bayes_topo_cl.cli import models
 
         models.assist(command)

@@ -10,6 +10,7 @@ import os
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pandas as pd
 
 from ..io.parser import cursor
@@ -17,6 +18,9 @@ from ..io.parser import cursor
 # %% ../../nbs/toolkit/cli/outputs.ipynb #8b21afd1
 def as_inert(words: pd.Series | pd.Index) -> list[str | None]:
     """Text that a spreadsheet will show, and not run."""
+    if isinstance(words.dtype, pd.CategoricalDtype):
+        spelt = np.array([*as_inert(words.dtype.categories), None], object)
+        return spelt[pd.Categorical(words).codes].tolist()
     text = pd.Series(words, dtype=object).map(str, na_action="ignore").astype("string")
     runs = text.str.match(r"[-=+@\t\r]") & ~text.str.fullmatch(r"[-+]\d+(\.\d+)?")
     return (

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+import bayes_topo_cl as btcl
 from ..io.items import Items
 from ..io.networks import FlowItems
 from ..io.nodes import NodeItems
@@ -40,17 +41,22 @@ def _item_answers(
     run: item_answers.Embedded, novelty: np.ndarray | None
 ) -> list[Answer]:
     # This imports torch, which a single flow does without.
-    from bayes_topo_cl.report import label_answers
+    from bayes_topo_cl.report import label_answers, structure_answers
 
-    answers = []
+    items, answers = run.items, []
     if novelty is not None:
         answers.append(item_answers.novelty(run, novelty))
-    if run.items.labels is not None:
-        answers.append(
-            attempt("Predictions", label_answers.classes, run, run.items.labels)
-        )
+    answers.append(attempt("Groups", structure_answers.groups, run))
+    answers.append(attempt(f"Unusual {run.noun}", structure_answers.unusual, run))
+    if isinstance(run.embedding.model, btcl.VGCL):
+        answers.append(attempt("Missing links", structure_answers.links, run))
+    if items.labels is not None:
+        answers.append(attempt("Predictions", label_answers.classes, run, items.labels))
+    if (values := getattr(items, "values", None)) is not None:
+        answers.append(attempt("Predictions", label_answers.numbers, run, values))
+    answers.append(attempt("Neighbours", structure_answers.neighbours, run))
     answers.append(item_answers.certainty(run))
-    if run.items.labels is None:
+    if items.labels is None and values is None:
         answers.append(attempt("Label these first", label_answers.first_labels, run))
     return [*answers, item_answers.training(run.embedding.model)]
 
@@ -71,6 +77,6 @@ def examine(
         findings.answers += _item_answers(run, novelty)
         columns = {n: v for one in findings.answers for n, v in one.columns.items()}
         findings.items = ItemView(
-            items, run.frame(**columns), embedding.mean, embedding.draws
+            items, run.frame(**columns), embedding.mean, embedding.draws, run.neighbours
         )
     return findings

@@ -49,6 +49,14 @@ class Embedded:
         certainty[self.items.flags.get(STILL, [])] = certainty.min()
         return certainty
 
+    @cached_property
+    def neighbours(self) -> tuple[np.ndarray, np.ndarray]:
+        if len(self.ids) == 1:
+            return np.empty((1, 0), int), np.empty((1, 0))
+        return self.embedding.model.neighbours(
+            self.embedding, min(10, len(self.ids) - 1)
+        )
+
     def frame(self, **columns: Any) -> pd.DataFrame:
         """A row for each item: its id, and the `columns`."""
         return pd.DataFrame({"id": self.ids, **columns})

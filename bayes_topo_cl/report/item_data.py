@@ -49,19 +49,19 @@ def odd_rows(table: pd.DataFrame) -> np.ndarray:
 # %% ../../nbs/toolkit/report/item_data.ipynb #f4a8c79e
 _FACTS = {
     "group": ("Group", "text"),
-    "group_probability": ("Chance that it stays in the group", "percent"),
+    "group_probability": ("Sure of the group", "percent"),
     "label": ("Label", "text"),
     "value": ("Value", "number"),
     "predicted": ("Predicted", "text"),
     "estimate": ("Predicted", "number"),
-    "probability": ("Chance that this is right", "percent"),
+    "probability": ("Sure of that", "percent"),
     "possible": ("Possible", "text"),
     "low": ("90% interval, from", "number"),
     "high": ("to", "number"),
-    "label_error": ("Chance that the label is wrong", "percent"),
+    "label_error": ("Label is wrong", "percent"),
     "certainty": ("Certainty", "number"),
     "novelty": ("Novelty", "number"),
-    "p_value": ("p-value of being ordinary", "number"),
+    "p_value": ("p-value", "number"),
     "reason": ("Stands out for", "text"),
     "flag": ("Caution", "text"),
 }
@@ -117,9 +117,7 @@ def item_data(view: ItemView, rows: np.ndarray) -> dict[str, Any]:
         # This imports torch, which the report on a single flow does without.
         from bayes_topo_cl.uncertainty.neighbours import nearest_neighbours
 
-        neighbours, similarity = np.empty((2, 1, 0), int)
-        if len(rows) > 1:
-            neighbours, similarity = nearest_neighbours(mean, min(10, len(rows) - 1))
+        neighbours, similarity = nearest_neighbours(mean, 10)
     if len(rows) < len(view.table):
         remark = (
             f"This page holds a sample of {len(rows):,} of the {len(view.table):,} {noun}, "
