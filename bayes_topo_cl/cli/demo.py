@@ -7,6 +7,7 @@ __all__ = ['run']
 
 # %% ../../nbs/toolkit/cli/demo.ipynb #c2588c92
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,10 +15,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.datasets import load_digits
+from sklearn.manifold import spectral_embedding
 
 from ..baselines.flows import hodge_coordinates, raw
-from ..baselines.nodes import node_baselines
+from ..baselines.nodes import propagated_features
 from .commands import publish
 from .console import say
 from .folder import ResultFolder, Writer
@@ -25,121 +26,136 @@ from .models import new_model
 from .options import Demo, Training
 from .stopping import Stop
 from ..evaluation import Evaluation, flow_accuracy, node_accuracy
-from ..io.items import Items
 from ..io.networks import FlowItems
-from ..io.nodes import read_rows
+from ..io.nodes import read_nodes
 from ..report.examine import examine
 from ..report.findings import Answer, Curve, Findings, Table
 from ..sources.flows import two_hole_trajectories
+from ..sources.nodes import block_graph
 from ..uncertainty.scores import retention
 
 # %% ../../nbs/toolkit/cli/demo.ipynb #75671cc6
-def _compare(
-    model: Any,
-    items: Items,
-    z: np.ndarray,
-    baselines: dict[str, Any],
-    score: Callable[[Any], Evaluation],
-) -> tuple[Evaluation, Table]:
-    """Print the accuracy of each embedding; return the model's, and all as a table."""
-    name = type(model).__name__
-    untrained = clone(model).set_params(epochs=0).fit_transform(items.data)
-    embeddings = {
-        f"{baseline} (no training)": rows for baseline, rows in baselines.items()
-    }
-    embeddings |= {f"{name}, untrained": untrained, name: z}
+def _learning(
+    e: Any, rivals: dict[str, Any], score: Callable[[Any], Evaluation], text: str
+) -> tuple[Evaluation, Answer]:
+    """The accuracy of the embedding `e`, beside that of its model untrained and of `rivals`."""
+    name = type(e.model).__name__
+    untrained = clone(e.model).set_params(epochs=0).fit_transform(e.data)
+    rivals = {f"{rival} (no training)": rows for rival, rows in rivals.items()}
+    embeddings = rivals | {f"{name}, untrained": untrained, name: e.mean}
     scores = {label: score(rows) for label, rows in embeddings.items()}
     say(*(f"  {label:40}{found}" for label, found in scores.items()))
     table = pd.DataFrame(
         {"embedding": list(scores), "accuracy": list(map(str, scores.values()))}
     )
-    return scores[name], Table("Accuracy, with its standard error over splits", table)
+    best = max(rivals, key=lambda rival: scores[rival].mean)
+    return scores[name], Answer(
+        "Learning",
+        f"A classifier on {name}'s embedding has an accuracy of {scores[name]}.",
+        f"Untrained, it has {scores[f'{name}, untrained']}; on {best}, {scores[best]}.",
+        [text],
+        [Table("Accuracy, with its standard error over splits", table)],
+    )
+
+
+def _add_certainty(answer: Answer, certainty: np.ndarray, found: Evaluation) -> None:
+    correct, certainty = found.splits[0].correct, certainty[found.splits[0].test]
+    is_surer, kept = certainty >= np.median(certainty), retention(certainty, correct)
+    halves = (
+        f"In one split, it is right for {correct[is_surer].mean():.1%} of the more certain "
+        f"half, and {correct[~is_surer].mean():.1%} of the other."
+    )
+    say(f"  {halves}")
+    answer.summary += f" {halves}"
+    caption = "Accuracy as the least certain are set aside"
+    answer.curves.append(
+        Curve(caption, "share kept", "accuracy", kept.kept, {"accuracy": kept.accuracy})
+    )
 
 # %% ../../nbs/toolkit/cli/demo.ipynb #8a3c845f
-def _digits(options: Training, files: dict[str, Writer]) -> Findings:
+def _communities(options: Training, files: dict[str, Writer]) -> Findings:
     say(
-        "Nodes: 1,797 handwritten digits, each linked to its 10 nearest. Accuracy from 10% of the labels:"
+        "Nodes: 2,000 in 8 communities, known only by their links. Accuracy from 10% of the labels:"
     )
-    digits = load_digits()
-    graph = read_rows(digits.data, dict(enumerate(digits.target)))
-    model = new_model(graph, options)
-    z = model.fit_transform(graph.data)
-    files["model.safetensors"] = partial(model.save, extras={"layout": graph.layout})
-    findings = examine(
-        "A tour of bayes_topo_cl: digits", graph, e := model.embed(graph.data)
+    made = block_graph(
+        2000, 8, degree=10, homophily=0.55, n_features=0, random_state=options.seed
     )
-    certainty = e.certainty()
-    pixels = graph.data.clone().update({"x": digits.data})
-    score = partial(node_accuracy, y=graph.y, n_splits=5)
-    found, table = _compare(model, graph, z, node_baselines(pixels), score)
-    split = found.splits[0]
-    surer = certainty[split.test] >= np.median(certainty[split.test])
-    say(
-        f"  Right in one split: {split.correct[surer].mean():.1%} of the more certain half, {split.correct[~surer].mean():.1%} of the other."
+    links = sparse.coo_array(
+        (np.ones(made.num_edges), made.edge_index.numpy()), (2000, 2000)
     )
-    kept = retention(certainty[split.test], split.correct)
-    curve = Curve(
-        "Accuracy as the least certain are set aside",
-        "share kept",
-        "accuracy",
-        kept.kept,
-        {"accuracy": kept.accuracy},
+    links = (links.tocsr() > 0).astype(float)
+    graph = read_nodes(
+        links, labels={node: "ABCDEFGH"[made.y[node]] for node in range(200)}
     )
+    e = new_model(graph, options).fit_embed(graph.data)
+    files["model.safetensors"] = partial(e.model.save, extras={"layout": graph.layout})
+    rivals = {
+        "PageRank": propagated_features(graph.data),
+        "16 eigenvectors": spectral_embedding(
+            links.toarray(), n_components=16, random_state=0
+        ),
+    }
     text = (
-        "Each of 1,797 handwritten digits (Alpaydin and Kaynak, 1998) is a node, linked to the ten most "
-        "like it. VGCL embeds the nodes without labels. A linear classifier then learns from a tenth of "
-        "the labels, is tuned on another tenth, and is tested on the rest."
+        "Each of 2,000 generated nodes belongs to one of eight communities, and nearly half of its "
+        "links lead to the others. VGCL embeds the nodes without labels. A linear classifier then "
+        "learns from a tenth of the labels, is tuned on another tenth, and is tested on the rest."
     )
-    findings.answers.insert(
-        0, Answer("Learning", text=[text], tables=[table], curves=[curve])
+    score = partial(node_accuracy, y=made.y.numpy(), n_splits=5)
+    found, learning = _learning(e, rivals, score, text)
+    _add_certainty(learning, e.certainty(), found)
+    findings = examine(
+        "A tour of bayes_topo_cl: communities", graph, e, seed=options.seed
     )
+    findings.answers.insert(0, learning)
     return findings
 
 # %% ../../nbs/toolkit/cli/demo.ipynb #2fb6d311
 def _walks(options: Training) -> Findings:
-    say("Flows: 400 walks that pass two holes on either side. Accuracy from 4 labels:")
+    say(
+        "Flows: 400 noisy walks that pass two holes on either side. Accuracy from 4 labels:"
+    )
     made = two_hole_trajectories(random_state=options.seed)
     network = made.complex
+    flows = made.flows + np.random.default_rng(options.seed).normal(
+        0, 0.3, made.flows.shape
+    )
     walks = FlowItems(
-        ids=pd.RangeIndex(len(made.labels)),
+        ids=pd.RangeIndex(len(flows)),
         labels=pd.Categorical.from_codes(
             made.labels, ["below the holes", "above the holes"]
         ),
+        notes=["Generated walks, with Gaussian noise of 0.3 on every edge."],
         nodes=pd.Index(network.nodes),
         edges=network.edge_nodes,
         positions=network.positions,
-        flows=sparse.csr_array(made.flows),
+        flows=sparse.csr_array(flows),
     )
     walks.complex = network
-    model = new_model(walks, options)
-    z = model.fit_transform(walks.data)
-    findings = examine("Walks past two holes", walks, model.embed(walks.data))
-    embeddings = findings.files["embeddings.csv"]
-    for answer in findings.answers:
-        answer.files = {}
-        for shown in answer.tables:
-            shown.file = None
-    baselines = {
-        "raw flows": raw(network, made.flows),
-        "harmonic part": hodge_coordinates(network, made.flows, "harmonic"),
+    e = new_model(walks, options).fit_embed(walks.data)
+    rivals = {
+        "raw flows": raw(network, flows),
+        "harmonic part": hodge_coordinates(network, flows, "harmonic"),
     }
-    _, table = _compare(
-        model, walks, z, baselines, partial(flow_accuracy, y=walks.y, n_train=4)
-    )
     text = (
         "Each of 400 generated walks is a flow on the edges of a map with two holes. SCL embeds the flows "
         "without labels, and a linear classifier learns from four labels which side a walk takes. The "
-        "harmonic part of a flow records just how it passes holes, so here it is a strong baseline."
+        "harmonic part of a flow records just how it passes holes, so here it is a strong rival."
     )
-    findings.answers.insert(
-        0,
-        Answer(
-            "Learning",
-            text=[text],
-            tables=[table],
-            files={"walk_embeddings.csv": embeddings},
+    _, learning = _learning(
+        e, rivals, partial(flow_accuracy, y=walks.y, n_train=4), text
+    )
+    findings = examine("Walks past two holes", walks, e, seed=options.seed)
+    # The other file names are taken by the first half.
+    learning.files = {"walk_embeddings.csv": findings.files["embeddings.csv"]}
+    findings.answers = [
+        learning,
+        *(
+            replace(
+                answer, files={}, tables=[replace(t, file=None) for t in answer.tables]
+            )
+            for answer in findings.answers
         ),
-    )
+    ]
     return findings
 
 
@@ -150,4 +166,6 @@ def run(command: Demo, stop: Stop) -> None:
         ["report.html", "model.safetensors", "embeddings.csv", "walk_embeddings.csv"]
     )
     files: dict[str, Writer] = {}
-    publish(folder, [_digits(command.learning, files), _walks(command.learning)], files)
+    publish(
+        folder, [_communities(command.learning, files), _walks(command.learning)], files
+    )

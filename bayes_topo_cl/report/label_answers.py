@@ -88,11 +88,16 @@ def _promises(
     return columns, remarks
 
 
-def _doubts(rows: pd.DataFrame, classifier: Any) -> pd.DataFrame:
+def _doubts(
+    rows: pd.DataFrame, errors: np.ndarray, proba: np.ndarray, names: pd.Index
+) -> pd.DataFrame:
     """The labelled items, by the chance that their label is wrong."""
-    doubts = rows[["id", "label", "predicted"]].assign(
-        probability=classifier.label_errors_
-    )
+    # The classifier has learned the suspect labels too, so its next choice takes their place.
+    is_refuted = (
+        names.get_indexer(rows["label"])[:, None] == np.arange(len(names))
+    ) & (errors > 0.5)[:, None]
+    better = names[np.where(is_refuted, -1, proba).argmax(axis=1)]
+    doubts = rows[["id", "label"]].assign(predicted=better, probability=errors)
     return doubts.dropna().sort_values("probability", ascending=False, kind="stable")
 
 
@@ -126,7 +131,7 @@ def classes(run: Embedded, labels: pd.Categorical) -> Answer:
             "predicted": np.bincount(proba.argmax(axis=1), minlength=len(names)),
         }
     )
-    doubts = _doubts(rows, classifier)
+    doubts = _doubts(rows, classifier.label_errors_, proba, names)
     suspects = doubts[doubts["probability"] > 0.5]
     summary = f"{len(rows) - len(unlabelled):,} labels name {len(names):,} classes."
     if len(unlabelled):
