@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from .core.posterior import Prior as Prior
     from .core.saving import load as load
     from .answers.classifier import PosteriorClassifier as PosteriorClassifier
+    from .answers.clustering import PosteriorClustering as PosteriorClustering
+    from .answers.regressor import PosteriorRegressor as PosteriorRegressor
+    from .answers.links import LinkPredictor as LinkPredictor
+    from .answers.unusual import UnusualItems as UnusualItems
+    from .uncertainty.unusual import Measurement as Measurement
+    from .uncertainty.holdout import Report as Report
     from .graphs.dgcl import DGCL as DGCL
     from .answers.labels import suggest_labels as suggest_labels
     from .flows.scl import SCL as SCL
@@ -37,6 +43,12 @@ _HOMES = {
     "load": "core.saving",
     "explore": "report.explore",
     "PosteriorClassifier": "answers.classifier",
+    "PosteriorClustering": "answers.clustering",
+    "PosteriorRegressor": "answers.regressor",
+    "LinkPredictor": "answers.links",
+    "UnusualItems": "answers.unusual",
+    "Measurement": "uncertainty.unusual",
+    "Report": "uncertainty.holdout",
     "suggest_labels": "answers.labels",
     "info_nce": "core.infonce",
     "FlowImputer": "answers.imputer",

@@ -17,18 +17,45 @@ from sklearn.utils.validation import check_is_fitted, check_scalar
 from torch import Tensor
 
 from .base import Answer, fitted_learner
+from .columns import RawColumns, ridge_capacity
 from .labels import Labels, suggested_rows
+from ..core.embedding import Embedding
 from ..uncertainty.conformal import Calibration, prediction_sets
+from ..uncertainty.holdout import Promise, Report
+from ..uncertainty.label_errors import hidden_scores, label_errors
 from bayes_topo_cl.uncertainty.probe import (
     KernelRidgeProbe,
     average_probabilities,
     choose_smoothing,
     fit_sharpness,
 )
+from ..uncertainty.regression import ridge_left_out
 
 # %% ../../nbs/estimators/classifier.ipynb #660fdeed
 # Identical items must pass a threshold that one of them set, despite rounding.
 _SLACK = 1 - 1e-5
+
+
+def _report(e: Embedding, rows: np.ndarray, y: np.ndarray, p: np.ndarray) -> Report:
+    """From the classes `y` of `rows`, in random order, and their left-out probabilities."""
+    raw = RawColumns.fit(e)
+    # The rival keeps a score for each label, class and penalty.
+    few = slice(min(ridge_capacity(raw), 2**21 // p.shape[1]))
+    x, y, p = raw.for_ridge(raw.reader(e)(rows[few])), y[few], p[few]
+    accuracy = rival = np.nan
+    if len(y) > 2:
+        accuracy = np.mean(p.argmax(1) == y)
+        rival = np.mean(ridge_left_out(x, np.eye(p.shape[1])[y])[1].argmax(1) == y)
+    return Report(
+        f"each of {len(y):,} labels",
+        "accuracy",
+        accuracy,
+        "ridge regression on the raw columns",
+        rival,
+        Promise("the prediction was right", p.max(1).mean(), accuracy)
+        if len(y) > 2
+        else None,
+    )
 
 
 class PosteriorClassifier(ClassifierMixin, Answer):
@@ -51,6 +78,9 @@ class PosteriorClassifier(ClassifierMixin, Answer):
     classes_ : array of shape (k,)
     n_calibration_ : int
         How many labels calibrate `predict_set` and `abstain`.
+    label_errors_ : array of shape (n,)
+        The chance that each fitted item's label is wrong; NaN where it has none.
+    report_ : Report
 
     Examples
     --------
@@ -89,6 +119,9 @@ class PosteriorClassifier(ClassifierMixin, Answer):
         x = torch.nn.functional.normalize(draws.mean(0))
         calibrates = torch.from_numpy(~suggested_rows(model, labels, e, suggested))
 
+        errors, y = np.full(len(e), np.nan), codes.numpy()
+        errors[labels.rows] = label_errors(hidden_scores(x.numpy(), y, len(classes)), y)
+
         order = torch.randperm(len(x), generator=torch.Generator().manual_seed(0))
         held = order[calibrates[order]][1::2] if self.holdout else order[:0]
         train = order[~torch.isin(order, held)]
@@ -98,6 +131,9 @@ class PosteriorClassifier(ClassifierMixin, Answer):
         )
         scores = probe.left_out(x, known, draws[:, train])
         sharpness, _ = fit_sharpness(scores, known)
+        left_out = average_probabilities(scores, sharpness).numpy()
+        self.report_ = _report(e, labels.rows[train.numpy()], known.numpy(), left_out)
+        self.label_errors_ = errors
         if self.holdout:
             scores, truth = probe(draws[:, held]), codes[held]
         else:

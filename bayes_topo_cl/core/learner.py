@@ -37,6 +37,7 @@ from .sampler import Sampler, finite_array, single_precision
 from .saving import save
 from .summary import Summary
 from .trainer import Schedule, Trainer, choose_device
+from ..uncertainty.neighbours import nearest_neighbours
 
 # %% ../../nbs/estimators/learner.ipynb #676ee689
 _SHARED_PARAMETERS = """
@@ -330,6 +331,36 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         >>> is_new = model.novelty(later_graph) > 1
         """
         return self.embed(data, **context).novelty()
+
+    def neighbours(
+        self,
+        data: Any,
+        n: int = 10,
+        *,
+        rows: np.ndarray | None = None,
+        recall: float = 0.95,
+        **context: Any,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """For each item of `data`, the `n` others whose embeddings have the largest cosine.
+
+        Parameters
+        ----------
+        rows : array of row numbers, or None
+            Search for these items only.
+        recall : float
+            The least share of the true neighbours to find. The search is exact if this
+            is 1, or for up to 10,000 items.
+
+        Returns
+        -------
+        index, similarity : arrays of shape (items, n), most similar first
+
+        Examples
+        --------
+        >>> index, similarity = model.neighbours(graph, n=10)
+        """
+        check_scalar(n, "n", Integral)
+        return nearest_neighbours(self.embed(data, **context).mean, n, recall, rows)
 
     @single_precision()
     def with_laplace(self, data: Any, **context: Any) -> Self:

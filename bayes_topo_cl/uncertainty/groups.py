@@ -128,15 +128,11 @@ def choose_count(x: np.ndarray, seed: int = 0) -> int:
     return best(list(range(round(rough * 0.85), min(round(rough * 1.15), most) + 1)))
 
 # %% ../../nbs/34_groups.ipynb #ea210f29
-def movement(
-    projection: Projection, z: np.ndarray, draws: Iterable[np.ndarray]
-) -> np.ndarray:
-    """`(n, 1)`: σ, each item's standard deviation over `draws`, relative to its length."""
-    looks = [projection.components(draw) for draw in draws]
+def movement(looks: list[np.ndarray]) -> np.ndarray:
+    """`(n, 1)`: each item's standard deviation over the components of some draws."""
     mean = sum(looks) / len(looks)
     squares = sum(np.square(look - mean).sum(1, keepdims=True) for look in looks)
-    lengths = projection.lengths(projection.components(z))
-    return (np.sqrt(squares / (len(looks) - 1)) / lengths).clip(min=1e-6)
+    return np.sqrt(squares / (len(looks) - 1))
 
 
 def match_agreement(logits: np.ndarray, agreement: float) -> float:
@@ -182,44 +178,56 @@ class Mixture:
         order = np.argsort(-sizes, kind="stable")
         return cls(projection, weights[:, order], biases[order])
 
-    def scores(self, z: np.ndarray) -> np.ndarray:
-        """`(n, k)` scores of embeddings."""
-        return self.projection(z) @ self.weights + self.biases
+    def scores(self, components: np.ndarray) -> np.ndarray:
+        """`(n, k)` scores, from the projection's components of some embeddings."""
+        return (
+            components / self.projection.lengths(components) @ self.weights
+            + self.biases
+        )
 
     def predict(self, z: np.ndarray) -> np.ndarray:
-        """`(n,)` groups."""
-        return self.scores(z).argmax(1)
+        """`(n,)` groups of embeddings."""
+        return self.scores(self.projection.components(z)).argmax(1)
 
-    def logits(self, z: np.ndarray, draws: Iterable[np.ndarray]) -> np.ndarray:
-        """Scores in units of each item's movement, with the best at 0."""
-        scores = self.scores(z)
-        return (scores - scores.max(1, keepdims=True)) / movement(
-            self.projection, z, draws
-        )
+    def logits(self, components: np.ndarray, looks: list[np.ndarray]) -> np.ndarray:
+        """Scores in units of each item's relative movement, with the best at 0."""
+        scores = self.scores(components)
+        spread = movement(looks) / self.projection.lengths(components)
+        return (scores - scores.max(1, keepdims=True)) / spread.clip(min=1e-6)
 
 
 def check_groups(
     mixture: Mixture, z: np.ndarray, draws: Iterable[np.ndarray]
-) -> tuple[float, Report]:
-    """β from all but two of the `draws`, and a report on the hidden two."""
+) -> tuple[np.ndarray, float, Report]:
+    """Logits and β from all but the last two `draws`, and a report on those two."""
     rows = hide(len(z), 1, most=_SAMPLE)
-    x = mixture.projection(z[rows])
-    looks = [draw[rows] for draw in draws]
-    *seen, first, second = map(mixture.predict, looks)
-    logits = mixture.logits(z[rows], looks[:-2])
-    beta = match_agreement(logits, np.mean([a == b for a, b in combinations(seen, 2)]))
-    claimed, kept = np.square(softmax(beta * logits, 1)).sum(1), first == second
-    _, group = np.unique(logits.argmax(1), return_inverse=True)
+    looks, x = (
+        list(map(mixture.projection.components, draws)),
+        mixture.projection(z[rows]),
+    )
+    logits = mixture.logits(mixture.projection.components(z), looks[:-2])
+    *seen, first, second = (mixture.scores(look[rows]).argmax(1) for look in looks)
+    beta = match_agreement(
+        logits[rows], np.mean([a == b for a, b in combinations(seen, 2)])
+    )
+    claimed, kept = np.square(softmax(beta * logits[rows], 1)).sum(1), first == second
+    _, group = np.unique(logits[rows].argmax(1), return_inverse=True)
     centres = np.stack([x[group == c].mean(0) for c in range(group.max() + 1)])
     score, rival = (
         roc_auc_score(kept, guess) if 0 < kept.mean() < 1 else np.nan
         for guess in (claimed, -np.linalg.norm(x - centres[group], axis=1))
     )
-    return beta, Report(
-        f"two posterior draws of {len(x):,} items",
-        "the AUC for telling which items change group",
-        score,
-        "the distance to the group's centre",
-        rival,
-        Promise("the two draws agreed on an item's group", claimed.mean(), kept.mean()),
+    return (
+        logits,
+        beta,
+        Report(
+            f"two posterior draws of {len(x):,} items",
+            "the AUC for telling which items change group",
+            score,
+            "the distance to the group's centre",
+            rival,
+            Promise(
+                "the two draws agreed on an item's group", claimed.mean(), kept.mean()
+            ),
+        ),
     )

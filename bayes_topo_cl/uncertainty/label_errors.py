@@ -67,7 +67,7 @@ def label_errors(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
     # No other label can speak for a class of one.
     judged = sizes[y] > 1
     grid = list(product(np.geomspace(0.3, 10, 30), careless))
-    rho = np.linspace(0.07, 0.85, 60)[:, None] ** 2
+    rho = np.linspace(0.05, 0.7, 50)[:, None] ** 2
 
     def terms(
         beta: float, pi: np.ndarray, rho: np.ndarray, rows: np.ndarray
@@ -78,6 +78,9 @@ def label_errors(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
 
     sample = np.flatnonzero(hide(n, 1, most=_MOST_LABELS))
     evidence = np.array([np.log(terms(*cell, rho, sample)[1]).sum(1) for cell in grid])
+    for row, (_, pi) in zip(evidence, grid, strict=True):
+        careless_share = rho[:, 0] * (pi * n / sizes[y])[judged].max(initial=0)
+        row[careless_share > 0.5] = -np.inf
     # A Beta(1, 19) prior, times the width of each step of the grid.
     weights = softmax(evidence + (18 * np.log1p(-rho) + np.log(rho) / 2).T)
     weights[weights < weights.max() / 100] = 0

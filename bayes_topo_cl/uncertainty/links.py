@@ -122,11 +122,11 @@ def draw_examples(
 
 
 def fit_logistic(
-    x: np.ndarray, y: np.ndarray, offset: np.ndarray, penalty: float
+    x: np.ndarray, y: np.ndarray, offset: np.ndarray, ridge: np.ndarray
 ) -> np.ndarray:
-    """Weights by Newton's method. The first column is constant, and has no penalty."""
-    ridge, w = np.full(x.shape[1], float(penalty)), np.zeros(x.shape[1])
-    ridge[0], w[0] = 1e-6, np.log(y.sum() + 0.5) - logsumexp(offset)
+    """Weights by Newton's method. The first column is constant; each has its own `ridge`."""
+    w = np.zeros(x.shape[1])
+    w[0] = np.log(y.sum() + 0.5) - logsumexp(offset)
 
     def loss(w: np.ndarray) -> float:
         s = x @ w + offset
@@ -148,7 +148,7 @@ def fit_logistic(
     return w
 
 # %% ../../nbs/37_links.ipynb #a8671d3f
-_PENALTY = 30
+_PRODUCT_PENALTY = 20.0
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,9 @@ class LinkModel:
         centre, scale = x[linked].mean(0), np.maximum(x[linked].std(0), x.std(0) / 2)
         scale = scale.clip(min=0.02)
         terms = _with_products((x - centre) / scale)
-        return cls(centre, scale, fit_logistic(terms, linked, offset, _PENALTY))
+        ridge = np.full(terms.shape[1], _PRODUCT_PENALTY)
+        ridge[0], ridge[1 : 1 + x.shape[1]] = 1e-6, 1
+        return cls(centre, scale, fit_logistic(terms, linked, offset, ridge))
 
     def log_odds(self, x: np.ndarray) -> np.ndarray:
         parts = np.split((x - self.centre) / self.scale, range(2**15, len(x), 2**15))

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import norm
 
-from .holdout import Promise, Report, hide
+from .holdout import Promise, Report, figure, hide
 
 # %% ../../nbs/35_unusual.ipynb #cb41e99b
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ def straightened(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
         return values
 
     # Where zero is an ordinary value, it must not lie far below the others.
-    unit = np.quantile(reference[reference > 0], 0.05)
-    unit /= 1 if np.mean(reference == 0) > 0.01 else 1000
+    unit = np.median(reference[reference > 0])
+    unit /= 1 if np.mean(reference == 0) > 0.01 else 10_000
 
     def logarithm(v: np.ndarray) -> np.ndarray:
         return np.arcsinh(v / unit)
@@ -107,10 +107,6 @@ def _share_at_least(scores: np.ndarray, reference: np.ndarray) -> np.ndarray:
     return 1 - np.searchsorted(np.sort(reference), scores) / len(reference)
 
 
-def _figure(value: float) -> str:
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
-
-
 def find_unusual(measurements: Sequence[Measurement]) -> tuple[np.ndarray, np.ndarray]:
     """A p-value and a reason for each item.
 
@@ -138,10 +134,10 @@ def find_unusual(measurements: Sequence[Measurement]) -> tuple[np.ndarray, np.nd
     for number, (_, values, reference, _, words) in enumerate(
         _sides(measurements, everyone)
     ):
-        low, high = map(_figure, np.quantile(reference, [0.1, 0.9], method="nearest"))
+        low, high = map(figure, np.quantile(reference, [0.1, 0.9], method="nearest"))
         usual = low if low == high else f"{low} to {high}"
         for row in np.flatnonzero(cause == number):
-            reasons[row] = f"{words}: {_figure(values[row])}, where most have {usual}"
+            reasons[row] = f"{words}: {figure(values[row])}, where most have {usual}"
     return p_values, reasons
 
 
