@@ -15,10 +15,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.manifold import spectral_embedding
+from sklearn.datasets import load_digits
+from sklearn.neighbors import kneighbors_graph
 
 from ..baselines.flows import hodge_coordinates, raw
-from ..baselines.nodes import propagated_features
+from ..baselines.nodes import node_baselines
 from .commands import publish
 from .console import say
 from .folder import ResultFolder, Writer
@@ -31,7 +32,6 @@ from ..io.nodes import read_nodes
 from ..report.examine import examine
 from ..report.findings import Answer, Curve, Findings, Table
 from ..sources.flows import two_hole_trajectories
-from ..sources.nodes import block_graph
 from ..uncertainty.scores import retention
 
 # %% ../../nbs/toolkit/cli/demo.ipynb #75671cc6
@@ -73,39 +73,25 @@ def _add_certainty(answer: Answer, certainty: np.ndarray, found: Evaluation) -> 
     )
 
 # %% ../../nbs/toolkit/cli/demo.ipynb #8a3c845f
-def _communities(options: Training, files: dict[str, Writer]) -> Findings:
+def _digits(options: Training, files: dict[str, Writer]) -> Findings:
     say(
-        "Nodes: 2,000 in 8 communities, known only by their links. Accuracy from 10% of the labels:"
+        "Nodes: 1,797 handwritten digits, known only by links to their 2 nearest. Accuracy from 10% of the labels:"
     )
-    made = block_graph(
-        2000, 8, degree=10, homophily=0.55, n_features=0, random_state=options.seed
-    )
-    links = sparse.coo_array(
-        (np.ones(made.num_edges), made.edge_index.numpy()), (2000, 2000)
-    )
-    links = (links.tocsr() > 0).astype(float)
-    graph = read_nodes(
-        links, labels={node: "ABCDEFGH"[made.y[node]] for node in range(200)}
-    )
+    digits = load_digits()
+    known = np.random.default_rng(options.seed).permutation(len(digits.target))[:180]
+    labels = pd.Series(digits.target).iloc[known]
+    graph = read_nodes(kneighbors_graph(digits.data, 2), labels=labels)
     e = new_model(graph, options).fit_embed(graph.data)
     files["model.safetensors"] = partial(e.model.save, extras={"layout": graph.layout})
-    rivals = {
-        "PageRank": propagated_features(graph.data),
-        "16 eigenvectors": spectral_embedding(
-            links.toarray(), n_components=16, random_state=0
-        ),
-    }
     text = (
-        "Each of 2,000 generated nodes belongs to one of eight communities, and nearly half of its "
-        "links lead to the others. VGCL embeds the nodes without labels. A linear classifier then "
-        "learns from a tenth of the labels, is tuned on another tenth, and is tested on the rest."
+        "Each of 1,797 handwritten digits (Alpaydin and Kaynak, 1998) is a node, linked to the two most "
+        "like it. VGCL sees these links alone, without pixels or labels. A linear classifier then learns "
+        "from a tenth of the labels, is tuned on another tenth, and is tested on the rest."
     )
-    score = partial(node_accuracy, y=made.y.numpy(), n_splits=5)
-    found, learning = _learning(e, rivals, score, text)
+    score = partial(node_accuracy, y=digits.target, n_splits=5)
+    found, learning = _learning(e, node_baselines(graph.data), score, text)
     _add_certainty(learning, e.certainty(), found)
-    findings = examine(
-        "A tour of bayes_topo_cl: communities", graph, e, seed=options.seed
-    )
+    findings = examine("A tour of bayes_topo_cl: digits", graph, e, seed=options.seed)
     findings.answers.insert(0, learning)
     return findings
 
@@ -166,6 +152,4 @@ def run(command: Demo, stop: Stop) -> None:
         ["report.html", "model.safetensors", "embeddings.csv", "walk_embeddings.csv"]
     )
     files: dict[str, Writer] = {}
-    publish(
-        folder, [_communities(command.learning, files), _walks(command.learning)], files
-    )
+    publish(folder, [_digits(command.learning, files), _walks(command.learning)], files)
