@@ -86,8 +86,9 @@ def _facts(table: pd.DataFrame) -> list[dict[str, Any]]:
 def _colourings(table: pd.DataFrame) -> list[Colouring]:
     # One order for labels and predictions gives a class one colour in both.
     classes = table["label"].value_counts().index if "label" in table else None
+    groups = pd.Index(np.unique(table.get("group", [])))
     found = [
-        by_class(title, table[name], None if name == "group" else classes)
+        by_class(title, table[name], groups if name == "group" else classes)
         for name, title in [
             ("group", "group"),
             ("label", "label"),

@@ -86,9 +86,6 @@ def graph_data(
         "firstNodes": owners[nodes].searchsorted(rows),
         "kinds": kinds.codes,
         "colours": [entry["colour"] for entry in kinds.legend],
-        "legend": [
-            f"{words.columns[0]} {entry['text']}"
-            for entry in kinds.legend
-            if words.size
-        ],
+        "kind": str(words.columns[0]) if words.size else None,
+        "legend": [entry["text"] for entry in kinds.legend],
     }

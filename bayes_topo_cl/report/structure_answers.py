@@ -46,8 +46,8 @@ def groups(run: Embedded) -> Answer:
             else spelt_out(f"{n:,}" for n in sizes)
         )
         summary = (
-            f"The {run.noun} fall into {len(sizes)} groups, of {spread}. For "
-            f"{(rows['probability'] >= 0.9).mean():.0%} of them, the group is at least 90% sure."
+            f"The {run.noun} fall into {len(sizes)} groups, of {spread}. Less than 90% sure "
+            f"of their group: {(rows['probability'] < 0.9).sum():,}."
         )
     return Answer(
         "Groups",
@@ -116,13 +116,15 @@ def unusual(run: Embedded) -> Answer:
     is_odd = has_reason & (rows["p_value"] <= max(0.01, 3 / n) + 1e-9)
     ranked = rows.sort_values("p_value", kind="stable")
     top = ranked[is_odd[ranked.index]][:3]
+    # The opening sentence keeps each reason's first words, and leaves its figures to the table.
+    gists = top["reason"].str.replace(r"([;,] .*)?: [^:]*$", "", regex=True)
     said = [
-        f"{name} ({reason})"
-        for name, reason in zip(run.call(top.index), top["reason"], strict=True)
+        f"{spelt_out(run.call(alike.index))} ({gist})"
+        for gist, alike in top.groupby(gists, sort=False)
     ]
     return Answer(
         f"Unusual {run.noun}",
-        f"Oddest: {spelt_out(said)}." if said else "None stands out from the rest.",
+        f"Oddest: {'; '.join(said)}." if said else "None stands out from the rest.",
         str(found.report_) if said else "",
         [
             f"A p-value is the share of the {run.noun} that are at least as unusual, so even plain "

@@ -75,9 +75,9 @@ function drawShapes(panel, { graphs, smiles }) {
     if (smiles) drawMolecule(holder, smiles[holder.dataset.shape]);
     else drawGraph(holder, graphs, Number(holder.dataset.shape));
   }
-  if (graphs?.legend.length) {
+  if (graphs?.kind) {
     const entries = graphs.legend.map((text, kind) => element("span", {}, swatch({ background: graphs.colours[kind] }), text));
-    panel.append(element("div", { class: "legend" }, ...entries));
+    panel.append(element("div", { class: "legend" }, muted(graphs.kind), ...entries));
   }
 }
 
