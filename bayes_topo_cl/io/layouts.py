@@ -62,6 +62,8 @@ class TrackLayout(Layout):
     resolution: int
     cells: np.ndarray
     edges: np.ndarray
+    two_way: bool = False
+    """Whether its model sees a round trip. Those of format version 1 do not."""
 
 # %% ../../nbs/toolkit/io/layouts.ipynb #f58c0475
 def upgrade_layout(saved: dict[str, Any]) -> Layout:
@@ -69,7 +71,8 @@ def upgrade_layout(saved: dict[str, Any]) -> Layout:
     if "cells" in saved:
         return TrackLayout(**saved)
     if "edges" in saved:
-        return FlowLayout(**{"period": "unknown", "local_time": False} | saved)
+        implied: dict[str, Any] = {"period": "unknown", "local_time": False}
+        return FlowLayout(**implied | saved)
     return ColumnLayout(**saved)
 
 

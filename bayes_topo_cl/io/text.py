@@ -11,11 +11,11 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import pandas as pd
 
@@ -67,15 +67,20 @@ def _size(path: Path) -> int:
         return stated if MAX_BYTES < stated < 1032 * size else file.seek(MAX_BYTES + 1)
 
 
+def _check_size(path: Path, n_bytes: int) -> None:
+    if n_bytes > MAX_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_BYTES / 1e9:g} GB.")
+
+
 def read_bytes(path: Path, encoding: str | None = None) -> bytes:
     """A file's content, unpacked. With its `encoding`, as UTF-8 with plain line ends."""
     try:
-        if _size(path) > MAX_BYTES:
-            raise InputError(
-                f"{path}: larger than the limit of {MAX_BYTES / 1e9:g} GB."
-            )
+        _check_size(path, _size(path))
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-            data = file.read(-1 if path.is_file() else MAX_BYTES)
+            # A pipe has no size, and asking for 2 GB at once would reserve them.
+            blocks = iter(lambda: file.read(-1 if path.is_file() else 2**20), b"")
+            data = b"".join(islice(blocks, MAX_BYTES // 2**20 + 1))
+        _check_size(path, len(data))
         if encoding is None:
             return data
         if encoding != "utf-8" or not data.isascii():
@@ -105,11 +110,15 @@ _GROUP = (
 )
 
 
-def _split(lines: list[str], separator: str, quotes: bool = True) -> list[list[str]]:
-    quoting = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
-    rows = csv.reader(
+def _records(lines: Iterable[str], separator: str, quotes: bool) -> Iterator[list[str]]:
+    quoting: Any = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
+    return csv.reader(
         lines, delimiter=separator, skipinitialspace=True, quoting=quoting
     )
+
+
+def _split(lines: list[str], separator: str, quotes: bool = True) -> list[list[str]]:
+    rows = _records(lines, separator, quotes)
     return [[cell.strip() for cell in row] for row in rows]
 
 
@@ -294,11 +303,9 @@ class TextFile:
 
     def cells(self, start: int, as_text: Collection[int] = ()) -> pd.DataFrame:
         """The rows from `start` on, by row number. The columns `as_text` stay as typed."""
-        rows = csv.reader(
-            map(bytes.decode, stream := io.BytesIO(self.data)),
-            delimiter=self.delimiter,
-            skipinitialspace=True,
-            quoting=csv.QUOTE_NONE * (self.quotes is False),
+        stream = io.BytesIO(self.data)
+        rows = _records(
+            map(bytes.decode, stream), self.delimiter, self.quotes is not False
         )
         widths = {
             len(row) for row in [*islice(rows, start)][-1:] + self.head[start:] if row
@@ -337,8 +344,10 @@ class TextFile:
             types,
             start + 1,
         )
-        if self.quotes is None and len(cells) <= text.count(b"\n") - text.endswith(
-            b"\n"
+        if (
+            self.quotes is None
+            and b'"' in text
+            and len(cells) <= text.count(b"\n") - text.endswith(b"\n")
         ):
             self._check_quotes(cells)
         return cells
