@@ -73,10 +73,18 @@ def examine(
     if isinstance(items, FlowItems) and items.points is None:
         findings.answers, findings.network = network_answers(items)
     if embedding is not None:
+        from bayes_topo_cl.report.draws import SharedDraws
+
+        embedding = SharedDraws(embedding)
         run = item_answers.Embedded(items, embedding, seed)
         findings.answers += _item_answers(run, novelty)
         columns = {n: v for one in findings.answers for n, v in one.columns.items()}
         findings.items = ItemView(
-            items, run.frame(**columns), embedding.mean, embedding.draws, run.neighbours
+            items,
+            run.frame(**columns),
+            embedding.mean,
+            embedding.project,
+            embedding.projected,
+            run.neighbours,
         )
     return findings

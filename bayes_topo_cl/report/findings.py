@@ -79,7 +79,10 @@ class ItemView:
     table: pd.DataFrame
     """A row for each item, with its id and the answers' columns."""
     mean: np.ndarray
+    project: Callable[[np.ndarray], np.ndarray]
+    """From embeddings to the few components that the map is made of."""
     draws: Callable[[int], Iterable[np.ndarray]]
+    """Those components for at least so many draws from the posterior."""
     neighbours: tuple[np.ndarray, np.ndarray] | None = None
     """The nearest items and their similarities, (items, n) each."""
 

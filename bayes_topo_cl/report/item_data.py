@@ -13,7 +13,7 @@ import pandas as pd
 
 from .colours import Colouring, by_class, by_size
 from .findings import ItemView, noun_of
-from .layout import place, projection, shifts
+from .layout import place, shifts
 
 # %% ../../nbs/toolkit/report/item_data.ipynb #d0359aa9
 def rounded(values: Any, digits: int = 3) -> np.ndarray:
@@ -109,9 +109,9 @@ def _colourings(table: pd.DataFrame) -> list[Colouring]:
 
 def item_data(view: ItemView, rows: np.ndarray) -> dict[str, Any]:
     """The columns that the page's scripts read, for the items in `rows`."""
-    table, mean, remark = view.table.iloc[rows], view.mean[rows], ""
-    project = projection(mean)
-    points, noun = project(mean), noun_of(view.source)
+    table, remark = view.table.iloc[rows], ""
+    mean = view.mean if len(rows) == len(view.mean) else view.mean[rows]
+    points, noun = view.project(mean), noun_of(view.source)
     if view.neighbours is not None and len(rows) == len(view.table):
         neighbours, similarity = view.neighbours
     else:
@@ -126,8 +126,8 @@ def item_data(view: ItemView, rows: np.ndarray) -> dict[str, Any]:
         )
     places = place(points, neighbours)
     # Each draw costs a pass through the model.
-    draws = view.draws(12 if len(view.table) <= 20_000 else 5)
-    cloud = shifts(points, places, (project(draw[rows]) for draw in draws))
+    draws = view.draws(12 if len(view.table) <= 5000 else 4)
+    cloud = shifts(points, places, (draw[rows] for draw in draws))
     scale = 10_000 / (np.ptp(places.real) + np.ptp(places.imag) or 1)
     names = view.source.names
     return {

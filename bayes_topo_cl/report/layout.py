@@ -14,21 +14,22 @@ import numpy as np
 _ROUNDS, _STRANGERS, _DIRECTIONS, _LANDMARKS = 300, 4, 32, 256
 
 
-def _unit(z: np.ndarray) -> np.ndarray:
-    return z / np.linalg.norm(z, axis=1, keepdims=True).clip(min=1e-30)
+def _lengths(z: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.vecdot(z, z))[:, None].clip(min=1e-30)
 
 
 def projection(z: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """A map from embeddings like `z` to the leading principal components of their directions."""
     rng = np.random.default_rng(0)
-    sample = _unit(z[rng.permutation(len(z))[:2000]])
+    sample = z[rng.permutation(len(z))[:2000]]
+    sample = sample / _lengths(sample)
     centre = sample.mean(axis=0)
     sample = sample - centre
     basis = rng.standard_normal((z.shape[1], _DIRECTIONS), np.float32)
     for _ in range(3):
         basis = np.linalg.qr(sample.T @ (sample @ basis))[0]
     basis = basis @ np.linalg.eigh((sample @ basis).T @ (sample @ basis))[1][:, ::-1]
-    return lambda rows: _unit(rows) @ basis - centre @ basis
+    return lambda rows: rows @ basis / _lengths(rows) - centre @ basis
 
 
 def place(points: np.ndarray, neighbours: np.ndarray) -> np.ndarray:

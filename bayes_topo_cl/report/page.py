@@ -93,7 +93,7 @@ def _chapter(findings: Findings, limit: int) -> _Chapter:
         separators=(",", ":"),
         allow_nan=False,
     )
-    packed = base64.b64encode(gzip.compress(text.encode(), 3, mtime=0)).decode()
+    packed = base64.b64encode(gzip.compress(text.encode(), 2, mtime=0)).decode()
     if len(packed) > _MAX_BYTES and len(rows) > 1000:  # Very long ids, say.
         return _chapter(findings, int(0.8 * len(rows) * _MAX_BYTES / len(packed)))
     answers = [
