@@ -28,12 +28,13 @@ from bayes_topo_cl.io.columns import (
     plain,
 )
 from .edge_lists import edges_of, links_of, node_attributes, weights_of
-from .errors import InputError, Option, examples
+from .errors import InputError, Option
 from .features import feature_frame, require_features
 from .ids import as_text, match_ids, number_ids
 from .items import Items
 from .labels import SideSource, attach_labels, rows_of
 from .layouts import ColumnLayout, check_layout
+from .molecules import molecule_ids, read_molecules
 from .parser import parse, plain_type
 from .tables import Source, Table, load_table
 from .text import Dialect, read_bytes, suffix_of
@@ -54,6 +55,8 @@ class GraphItems(Items):
     weights: np.ndarray | None = None
     edge_features: pd.DataFrame | None = None
     """One row for each link."""
+    smiles: pd.Index | None = None
+    """Each graph as it was written, if the graphs are molecules."""
 
     @cached_property
     def data(self) -> list[Data]:
@@ -99,6 +102,9 @@ class Collected:
     """Each node's row in `nodes`, or -1."""
     labels: SideSource | Table | None = None
     categorical: Collection[str] = ()
+    molecules: Table | None = None
+    """One row for each graph, if they were given as SMILES."""
+    names: pd.Index | None = None
 
 # %% ../../nbs/toolkit/io/graphs.ipynb #81ab4b1c
 def _joined(
@@ -193,11 +199,28 @@ def _from_networkx(graphs: Any, names: list[str] | None, dialect: Dialect) -> Co
     return collected
 
 
-def _from_smiles(table: Table, column: str) -> Collected:
+def _from_smiles(
+    table: Table, column: str, key: str | None, features: Any
+) -> Collected:
     """One molecule for each row of a table."""
-    raise InputError(
-        f"{table.where}: {column!r} holds molecules as SMILES ({examples(table.cells[column])}), which cannot be read. "
-        "List their bonds as rows of graph, source and target."
+    if features is not None:
+        raise InputError(f"{table.where}: molecules bring their own features.")
+    found = read_molecules(table, column)
+    ids, names = molecule_ids(table, key)
+    table.columns["smiles"] = column
+    bonds = Table(table.where, found.bonds, in_memory=True)
+    atoms = Table("atoms", found.atoms, in_memory=True)
+    rows = np.arange(len(atoms))
+    return Collected(
+        ids,
+        found.owners,
+        found.ends,
+        bonds,
+        atoms,
+        rows,
+        categorical=["element", "charge", "hydrogens"],
+        molecules=table,
+        names=names,
     )
 
 # %% ../../nbs/toolkit/io/graphs.ipynb #0d960c62
@@ -336,10 +359,15 @@ def _collect(
         return _from_tu_folder(Path(graphs))
     if suffix_of(graphs) in (".smi", ".smiles"):
         table = load_table(graphs, [replace(SMILES, required=True)], dialect, "graphs")
-        return _from_smiles(table, table.others[(SMILES.find(table.others) or [0])[0]])
+        return _from_smiles(
+            table,
+            table.others[(SMILES.find(table.others) or [0])[0]],
+            roles[0].chosen,
+            features,
+        )
     table = load_table(graphs, roles, dialect, "graphs")
     if (found := SMILES.find(table.others)) and not roles[1].find(table.others):
-        return _from_smiles(table, table.others[found[0]])
+        return _from_smiles(table, table.others[found[0]], roles[0].chosen, features)
     keys = [GRAPH.named(roles[0].chosen), NODE]
     described = (
         None
@@ -371,7 +399,8 @@ def read_graphs(
     Parameters
     ----------
     graphs : path, DataFrame, or list or dict of NetworkX graphs
-        A table of graph, source and target, or a folder in the TU format.
+        A table of graph, source and target, a folder in the TU format, or a table
+        with a column named smiles, which needs RDKit.
     features : path, DataFrame or list of str, optional
         A table of graph, node and further columns, or the names of node attributes.
     labels : path, DataFrame, Series or dict, optional
@@ -446,7 +475,12 @@ def read_graphs(
         }
     if not fitted:
         result.layout.weighted = weights is not None
-    result.notes[:0] = table.describe()
+    if (rows := given.molecules) is not None:
+        result.smiles = as_text(
+            pd.Index(rows.cells[rows.columns["smiles"]])
+        ).str.strip()
+        result.names = given.names
+    result.notes[:0] = (table if rows is None else rows).describe()
     result.flag(
         "no links",
         np.bincount(result.owners[result.edges[0]], minlength=len(result.ids)) == 0,
@@ -457,7 +491,9 @@ def read_graphs(
     source_of_labels = given.labels if labels is None else labels
     if labels is None and label_column is not None:
         source_of_labels, id_column = (
-            table.with_ids(given.ids[given.owners[given.ends[0]]]),
+            table.with_ids(given.ids[given.owners[given.ends[0]]])
+            if rows is None
+            else rows.with_ids(given.ids),
             "(id)",
         )
     attach_labels(

@@ -32,6 +32,8 @@ class Items:
     names: pd.Index | None = None
     """What each item is called, where the input has a column of names beside its ids."""
     labels: pd.Categorical | None = None
+    values: np.ndarray | None = None
+    """In place of `labels`, where those are quantities: floats, with NaN where unknown."""
     suggested: np.ndarray | None = None
     """Which labels the file marks as suggested, and so not drawn at random."""
 

@@ -245,9 +245,14 @@ def _are_quantities(table: Table, column: str) -> bool:
 def _attach_quantities(items: Items, table: Table, rows: np.ndarray) -> None:
     """Give each item the number in its row of the labels, where `rows` is not -1."""
     column = table.columns["label"]
-    raise InputError(
-        f"{table.where}: {column} holds quantities ({examples(table.cells[column].dropna())}), and only classes can be predicted.",
-        Option("label_type", "classes", "if each number names a class"),
+    items.values = np.append(table.numbers(column, gaps=True), np.nan)[rows].astype(
+        float
+    )
+    if not len(known := items.values[~np.isnan(items.values)]):
+        raise InputError(f"{table.where}: no item has a value in {column}.")
+    items.notes.append(
+        f"Read as quantities, not classes: {column}, known for {len(known):,} of {len(rows):,}, "
+        f"from {known.min():g} to {known.max():g}."
     )
 
 
