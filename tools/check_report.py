@@ -59,6 +59,12 @@ def inputs() -> dict[str, pd.DataFrame]:
         "flows": pd.DataFrame(days, columns=["sample", "source", "target", "flow"]),
         "tracks": pd.DataFrame(positions, columns=["track", "step", "lat", "lon"]),
         "graphs": pd.DataFrame(rings, columns=["graph", "source", "target"]),
+        "molecules": pd.DataFrame(
+            {
+                "name": [MARKUP, *(f"phenol {k}" for k in range(29))],
+                "smiles": [f"Oc1ccc({'C' * k}N)cc1" for k in range(30)],
+            }
+        ),
     }
 
 

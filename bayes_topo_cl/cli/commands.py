@@ -82,7 +82,7 @@ def _main_results(command: DataCommand, items: Items) -> list[str]:
         "hodge.csv": command.kind == "flows",
         "embeddings.csv": embeds,
         "model.safetensors": embeds and not command.learning.model,
-        "predictions.csv": items.labels is not None,
+        "predictions.csv": items.labels is not None or items.values is not None,
     }
     return [name for name in is_written if is_written[name]]
 

@@ -52,11 +52,11 @@ def _item_answers(
         answers.append(attempt("Missing links", structure_answers.links, run))
     if items.labels is not None:
         answers.append(attempt("Predictions", label_answers.classes, run, items.labels))
-    if (values := getattr(items, "values", None)) is not None:
-        answers.append(attempt("Predictions", label_answers.numbers, run, values))
+    if items.values is not None:
+        answers.append(attempt("Predictions", label_answers.numbers, run, items.values))
     answers.append(attempt("Neighbours", structure_answers.neighbours, run))
     answers.append(item_answers.certainty(run))
-    if items.labels is None and values is None:
+    if items.labels is None and items.values is None:
         answers.append(attempt("Label these first", label_answers.first_labels, run))
     return [*answers, item_answers.training(run.embedding.model)]
 

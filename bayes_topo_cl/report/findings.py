@@ -14,9 +14,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..io.graphs import GraphItems
 from ..io.ids import as_text
 from ..io.items import Items
 from ..io.networks import FlowItems
+from ..io.nodes import NodeItems
 
 # %% ../../nbs/toolkit/report/findings.ipynb #252ab920
 MAX_ROWS = 100
@@ -134,11 +136,9 @@ def noun_of(items: Items) -> str:
     """What the items are, in the plural."""
     if isinstance(items, FlowItems):
         return "flows" if items.points is None else "tracks"
-    if getattr(items, "smiles", None) is not None:
-        return "molecules"
-    return {"NodeItems": "nodes", "GraphItems": "graphs"}.get(
-        type(items).__name__, "items"
-    )
+    if isinstance(items, GraphItems):
+        return "graphs" if items.smiles is None else "molecules"
+    return "nodes" if isinstance(items, NodeItems) else "items"
 
 
 def counted(n: int | np.integer, plural: str) -> str:

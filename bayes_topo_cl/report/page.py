@@ -61,8 +61,8 @@ def _data(findings: Findings, rows: np.ndarray) -> dict[str, Any]:
         wanted = np.r_[
             odd_rows(view.table), _named_rows(findings, pd.Index(view.table["id"]))
         ]
-        if (smiles := getattr(source, "smiles", None)) is not None:
-            data["smiles"] = np.asarray(smiles, object)[rows]
+        if isinstance(source, GraphItems) and source.smiles is not None:
+            data["smiles"] = np.asarray(source.smiles, object)[rows]
         elif isinstance(source, GraphItems):
             data["graphs"] = graph_data(source, rows)
         elif isinstance(source, FlowItems) and source.points is not None:
