@@ -184,7 +184,9 @@ def feature_widths(rules: dict[str, Any]) -> tuple[int, int]:
 
 
 def _encode(graphs: list[dict[str, Any]], name: str, rule: Any) -> np.ndarray:
-    table, width = _stack(graphs, name), rule_width(rule)
+    # A model that was fitted on bare edges has no use for what later ones carry.
+    is_unused = rule is None and name != "x"
+    table, width = None if is_unused else _stack(graphs, name), rule_width(rule)
     rows = [g["size"] if name == "x" else g["edges"].shape[1] for g in graphs]
     if not any(rows) or (table is None and rule is None):
         return np.zeros((sum(rows), width), np.float32)

@@ -266,6 +266,12 @@ def _is_header(first: list[str], below: list[list[str]], n_keys: int) -> bool | 
     ):
         return True  # the corner above an index, or of a matrix
     keys, ids = first[:n_keys], [cell for column in columns[:n_keys] for cell in column]
+    if (
+        first == list(map(str, range(len(first))))
+        and ids
+        and not any(map(_is_number, ids))
+    ):
+        return True  # as pandas names columns
     if any(key in ids for key in keys if key):
         return False
     for cell, column in zip(first, columns, strict=True):

@@ -53,6 +53,15 @@ def _typed(table: Table, name: str, is_category: bool) -> pd.Series | np.ndarray
     if is_typed and not is_category:
         return cells
     codes, words = table.words(name)
+    if (
+        not is_category
+        and len(words)
+        and words.str.fullmatch(r"\[ *-?\d*\.\d[-+\d.,e\s]*\]").all()
+    ):
+        raise InputError(
+            f"{table.where}: {name!r} holds vectors, such as {words.iloc[0][:30]}. Give each entry a column of its own.",
+            Option("categorical", [name], "to take each for a word"),
+        )
     are_codes = (
         words.str.fullmatch(r"\d{3,}").all()
         and words.str.len().nunique() == 1

@@ -29,7 +29,7 @@ from bayes_topo_cl.io.columns import (
     has_word,
     plain,
 )
-from .edge_lists import EdgeList, read_edge_list
+from .edge_lists import MARGINS, EdgeList, read_edge_list
 from .errors import InputError, Option
 from .ids import as_text, match_ids
 from .labels import SideSource, attach_labels, load_side_table
@@ -38,7 +38,7 @@ from .networks import FlowItems, net_flows
 from .periods import Samples, find_sample, split_rows
 from .tables import Source, Table
 from .text import Dialect, read_bytes
-from .times import are_unix_times
+from .times import are_dates
 
 # %% ../../nbs/toolkit/io/flows.ipynb #6ee7d461
 _NEVER_FLOWS = "id lat lon lng latitude longitude unnamed index level"
@@ -63,7 +63,7 @@ def _find_value(table: Table, numeric: list[str], repeats: bool) -> None:
     """Trips repeat. A table that lists each pair once has its value in some column."""
     likely = [name for name in numeric if not _describes_a_trip(name)]
     is_time = not table.has_header and any(
-        are_unix_times(table.try_numbers(n)[0]) for n in likely
+        are_dates(table.try_numbers(n)[0]) for n in likely
     )
     if len(likely) == 1 and not (repeats or is_time or plain(likely[0]).endswith("id")):
         table.columns["value"] = likely[0]
@@ -89,6 +89,18 @@ def _values(table: Table) -> np.ndarray:
     if np.isnan(values).all():
         raise InputError(f"{table.where}: {name} is empty in every row.")
     return values
+
+
+def _check_totals(listed: EdgeList, values: np.ndarray) -> None:
+    """Refuse a node such as `Total` whose rows repeat the sum of the others."""
+    names = as_text(listed.nodes).str.casefold()
+    is_total = names.isin([*MARGINS, "world"])[listed.ends].any(axis=0)
+    totals, rest = np.nansum(values[is_total]), np.nansum(values[~is_total])
+    if totals >= 0.99 * rest > 0 and len(names) > 3:
+        row = listed.table.cells.index[is_total.argmax()]
+        raise InputError(
+            f"{listed.table.where}, row {row}: rows like this one look like totals of the others, and would count twice. Delete them, or rename the node if it is a place."
+        )
 
 
 def _check_repeats(table: Table, rows: pd.DataFrame) -> None:
@@ -392,7 +404,10 @@ def read_flows(
         nodes = pd.Index([*fitted.nodes, *as_text(nodes[places < 0])])
         places[places < 0] = np.arange(len(fitted.nodes), len(nodes))
         ends = places[ends]
-    result = _on_network(table.where, ends, nodes, _values(table), samples, fitted)
+    values = _values(table)
+    if is_new:
+        _check_totals(listed, values)
+    result = _on_network(table.where, ends, nodes, values, samples, fitted)
     result.triangles = result.layout.triangles = (
         fitted.triangles if fitted else triangles
     )

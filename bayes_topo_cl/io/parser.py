@@ -50,6 +50,7 @@ _SPELLINGS = {
 }
 _MISFITS = {
     "BIGINT": "{0}::BIGINT::VARCHAR <> {0}",
+    "INT8": "starts_with({0}, '0') AND {0} <> '0'",  # the same type, in text of nothing but digits
     "TIMESTAMP": "NOT regexp_full_match({0}, '{1}')",
 }
 
@@ -127,6 +128,10 @@ def parse(
 ) -> pd.DataFrame:
     """One row for each record of `text`, by row number, in `types` wherever every cell fits."""
     quote = '"' * (quotes and b'"' in text)
+    if set(types) == {"BIGINT"} and not text.translate(
+        None, b"0123456789\n" + separator.encode()
+    ):
+        types = ["INT8"] * len(types)
     with (
         TemporaryDirectory() as folder,
         _connect() if len(text) > 2**23 else cursor() as database,

@@ -166,6 +166,10 @@ def _separator(
     if marks[1:] and marks[0] != "\t":
         if suffix_of(path) == ".csv" and marks == [",", "|"]:
             return ","
+        for mark, inner in (",;", ";,") if marks == [";", ","] else ():
+            # In a,b,x;y the two ends are settled before a list begins.
+            if all(line.partition(inner)[0].count(mark) > 1 for line in body):
+                return mark
         choices = (Option("separator", mark) for mark in marks)
         raise InputError(
             f"{path}: cannot tell what separates the cells of {lines[-1].strip()[:60]!r}.",
@@ -201,7 +205,17 @@ def _comment_pattern(path: Path, data: bytes, separator: str) -> bytes:
         if len(row) == len(plain[0])
         and (row is not rows[0] or row[1] in ids or re.search(rb"\d", row[1] + row[-1]))
     ]
-    if doubtful and not all(map(bytes.isdigit, ids)):
+    if all(map(bytes.isdigit, ids)):
+        # Among numbers, #2 5 is a row that was switched off, and #nodes 34 may be a heading.
+        heading = rows[: rows.index(plain[0])]
+        doubtful = [
+            row
+            for row in doubtful
+            if row not in heading
+            and not row[0][1:].isdigit()
+            and row[1].lstrip(b"-").isdigit()
+        ]
+    if doubtful:
         raise InputError(
             f"{path}: {b' '.join(doubtful[0]).decode()[:60]!r} could be a comment or a row. "
             "Put a space after the mark of a comment, or quotes around such an id."
@@ -224,6 +238,8 @@ def _without_framing(path: Path, data: bytes, skip_rows: int) -> bytes:
     """Blank what surrounds the table, so that rows keep their numbers."""
     if data.startswith(b"```"):
         data = re.sub(rb"(?m)^```\w*$", b"", data)
+    if b"---" in data[:2000]:  # the rules of a table that was printed, or is Markdown
+        data = re.sub(rb"(?m)^[-+|: ]*---[-+|: ]*$", b"", data)
     if suffix_of(path) == ".tntp":
         data = re.sub(
             rb"(?m)^~.*\t.*", lambda m: re.sub(rb"\b (?=[\w(])", b"_", m[0]), data
@@ -284,6 +300,8 @@ class TextFile:
                 rb"(?m)\n(?:" + comment + rb")$", b"\n", b"\n" + data
             )
             data = data[1:]
+            if self.separator == " " and b'"' not in data:
+                data = re.sub(rb" # [^\n}]*(?![^\n])", b"", data)  # after a row
         mark = re.escape(self.separator)
         group = rf"(?m)(?<![^{mark}\n])({_GROUP})(?![^{mark}\n])"
         if (
@@ -353,14 +371,25 @@ class TextFile:
         return cells
 
     def _check_quotes(self, cells: pd.DataFrame) -> None:
+        # Prose has a space after its commas. Rows have none, unless the file pads its cells.
+        first = re.sub(
+            r'"[^"]*"?', "", self.data[:2000].decode(errors="ignore").strip()
+        ).partition("\n")[0]
+        is_padded = self.delimiter == "\t" or f"{self.delimiter} " in first
+        mark = re.compile(re.escape(self.delimiter) + "(?! )" * (not is_padded))
         for _, column in cells.select_dtypes("category").items():
-            for word in column.cat.categories:
-                breaks = len(re.findall(r"\n *[^ \n]", word))
-                if breaks and word.count(self.delimiter) >= max(
-                    breaks, cells.shape[1] - 1
-                ):
-                    raise InputError(
-                        f"{self.path}, row {(column == word).idxmax()}: a quote takes in lines that look like rows: {word[:60]!r}.",
-                        Option("quotes", False, "if quotes are ordinary characters"),
-                        Option("quotes", True, "if that is one cell"),
-                    )
+            long = [word for word in column.cat.categories if "\n" in word]
+            rows = [
+                word
+                for word in long
+                if len(mark.findall(re.sub(r" \D?\d{1,3}(,\d{3})+ ", "", word)))
+                >= max(len(re.findall(r"\n *[^ \n]", word)), cells.shape[1] - 1)
+                and "\n" in word.strip()
+            ]
+            # Where most long cells are prose, the file's writer knew how to quote.
+            if 2 * len(rows) >= len(long) > 0:
+                raise InputError(
+                    f"{self.path}, row {(column == rows[0]).idxmax()}: a quote takes in lines that look like rows: {rows[0][:60]!r}.",
+                    Option("quotes", False, "if quotes are ordinary characters"),
+                    Option("quotes", True, "if that is one cell"),
+                )
