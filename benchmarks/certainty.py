@@ -81,7 +81,7 @@ def outcomes(name: str, z: np.ndarray, y: np.ndarray, seed: int) -> list[np.ndar
 
 
 def named_clusters(z: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The margin of a juror that is told the commonest true class in each of 16 clusters."""
+    """The margin of a classifier that is told the commonest true class in each of 16 clusters."""
     clusters = KMeans(16, n_init=1, random_state=0).fit(z[:4096]).predict(z)
     names = np.array([np.bincount(y[clusters == c]).argmax() for c in range(16)])
     scores = Ridge(0.002 * len(z)).fit(z, np.eye(y.max() + 1)[names[clusters]])
@@ -97,7 +97,7 @@ def rank(name: str, seed: int, recipe: str) -> Row:
     scores["named clusters"] = named_clusters(normalize(z), y)
     curves = {method: retention(s[test], right) for method, s in scores.items()}
     consulted = np.random.default_rng(100).permutation(len(y))[: min(len(y) // 2, 4000)]
-    fresh = ~np.isin(test, consulted)  # the jury's design never saw these labels
+    fresh = ~np.isin(test, consulted)  # the score's design never saw these labels
     steps = np.arange(1, 21) * len(test) // 20 - 1
     return {
         "accuracy": right.mean(),

@@ -20,7 +20,7 @@ from torch import Tensor
 from .archive import FORMAT_VERSION, read_archive, write_archive
 from .distributed import process_group
 from .migration import upgrade_v1_checkpoint
-from .parts import PARTS, describe, is_users
+from .parts import PARTS, describe, is_users, layers_of
 from .trainer import Trainer
 
 # %% ../../nbs/internals/checkpoints.ipynb #c0881e66
@@ -39,9 +39,13 @@ class Checkpoint:
 def _settings(params: dict[str, Any]) -> dict[str, Any]:
     """The parameters that decide a fit's steps, in a form that a file holds."""
     params = params | {"prior": params["prior"] and astuple(params["prior"])}
-    params |= {name: describe(params[name]) for name in PARTS if is_users(params[name])}
+    params |= {
+        name: (describe(params[name]), layers_of(params[name]))
+        for name in PARTS
+        if is_users(params[name])
+    }
     free = "epochs", "device", "verbose", "mean_draws", "resample"
-    plain = Real, str, tuple, list, type(None)
+    plain = Real, str, tuple, list, dict, type(None)
     return {n: v for n, v in params.items() if n not in free and isinstance(v, plain)}
 
 
@@ -75,7 +79,9 @@ class Run:
         )
         theirs = self._record.settings
         if changed := [n for n in theirs if n in settings and theirs[n] != settings[n]]:
-            self._refuse(", ".join(f"{name} ({theirs[name]!r})" for name in changed))
+            self._refuse(
+                ", ".join(f"{name} ({theirs[name]!r:.80})" for name in changed)
+            )
         return self._record.seed
 
     def share_first_weights(self, network: torch.nn.Module) -> None:

@@ -36,14 +36,14 @@ class Adapter(Protocol):
         """The *evidence*: `data`, checked and in the model's terms."""
 
     def halves(
-        self, evidence: Any, rng: np.random.Generator, unseen: bool = False
+        self, evidence: Any, /, rng: np.random.Generator, unseen: bool = False
     ) -> tuple[Any, Any]:
         """A random cut of the evidence in two. `unseen` adds a prior for what it lacks."""
 
-    def as_input(self, evidence: Any) -> Any:
+    def as_input(self, evidence: Any, /) -> Any:
         """The evidence as `data` that a learner can be fitted on."""
 
-    def prepare(self, evidence: Any) -> Any:
+    def prepare(self, evidence: Any, /) -> Any:
         """The items that the network reads, with `len` and `.to(device)`."""
 
 
@@ -67,6 +67,8 @@ class Embedding:
     model : VGCL, SCL or DGCL
     data, context
         What was passed to `embed`, and its keywords.
+    mean : array of shape (n, d)
+        What `transform` returns.
 
     Examples
     --------

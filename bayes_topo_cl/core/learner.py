@@ -43,7 +43,8 @@ from ..uncertainty.neighbours import nearest_neighbours
 _SHARED_PARAMETERS = """
 loss : callable or None
     Your own loss, `(h1, h2) -> scalar`, where row i of each `(n, d)` matrix is a view of
-    item i. The weights of a torch module are trained too. None is the recipe's own.
+    item i or, under the default node encoder's own views, an end of hidden edge i.
+    The weights of a torch module are trained too. None is the recipe's own.
 temperature : float
     What our losses divide cosines by.
 epochs : int
@@ -149,15 +150,19 @@ def _fit(model: Learner, data: Any, path: Any, context: dict[str, Any]) -> Embed
     _check_parameters(model)
     if run.saved and run.version == 1:
         model = _as_in_version_1(model, run.saved.settings)
-    params, recipe = model.get_params(deep=False), model.resolved()
+    params, recipe = model.all_params(), model.resolved()
     ignored, device = recipe.ignored_parameters(), choose_device(model.device)
-    settings = recipe.get_params(deep=False)
+    settings = recipe.all_params()
     seed = run.begin({n: v for n, v in settings.items() if n not in ignored})
 
     adapter, evidence = recipe.make_adapter(data, seed, run.version, **context)
     items = adapter.prepare(evidence)
     with all_seeded(seed):
         network = recipe.make_network(adapter, lambda e: _width_of(e, items, model))
+        if any(map(nn.parameter.is_lazy, network.objective.parameters())):
+            batch = next(iter(network.batches(items, generator := torch.Generator())))
+            with torch.no_grad():
+                network.eval().loss(batch, generator)
     if network.foreign:
         run.share_first_weights(network)
     sampler = Sampler(Posterior(network, recipe.posterior, recipe.prior).eval(), seed)
@@ -475,6 +480,11 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         `width_of(encoder)` gives the width of the embedding of a user's encoder.
         """
         raise NotImplementedError
+
+    def all_params(self) -> dict[str, Any]:
+        """For subclasses: `get_params`, and those of our learner that it leaves out."""
+        ours = {name: getattr(self, name) for name in _defaults(self)}
+        return ours | self.get_params(deep=False)
 
     def resolved(self) -> Self:
         """For subclasses: this learner, with the parameters that follow its parts filled in."""

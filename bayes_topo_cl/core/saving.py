@@ -6,6 +6,7 @@
 __all__ = ['SavedModel', 'save', 'load']
 
 # %% ../../nbs/internals/saving.ipynb #0895b7d2
+import inspect
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ import bayes_topo_cl
 from .archive import read_archive, write_archive
 from .embedding import Fitted
 from .migration import upgrade_v1
-from .parts import PARTS, UserPart, describe, is_users
+from .parts import PARTS, UserPart, describe, is_users, layers_of
 from .posterior import Posterior
 from .randomness import all_seeded
 from .sampler import Sampler, single_precision
@@ -51,7 +52,7 @@ class SavedModel:
 def _storable(params: dict[str, Any]) -> dict[str, Any]:
     def stored(name: str, value: Any) -> Any:
         if name in PARTS and is_users(value):
-            return UserPart(name, describe(value))
+            return UserPart(name, describe(value), layers_of(value))
         is_local = name == "random_state" and not isinstance(value, Integral)
         return None if is_local or name == "device" else value
 
@@ -64,7 +65,7 @@ def save(model: Any, path: str | os.PathLike, extras: dict[str, Any]) -> None:
     depth = max(i for i, cls in enumerate(classes) if cls.__name__ in _LEARNERS)
     added = (member for cls in classes[:depth] for member in vars(cls).values())
     subclass = (classes[0].__qualname__, any(map(callable, added))) if depth else None
-    current = model.get_params(deep=False)
+    current = model.all_params()
     changed = {n: v for n, v in current.items() if v is not fitted.params[n]}
     sampler = fitted.sampler
     saved = SavedModel(
@@ -116,6 +117,15 @@ def _with_parts(
         if part is not None and not isinstance(params[name], UserPart):
             raise ValueError(
                 f"{path} has one of our parts as its {name}: pass no {name}="
+            )
+        if (
+            name != "views"
+            and part is not None
+            and layers_of(part) != params[name].layers
+        ):
+            raise ValueError(
+                f"{path} was saved with the {name} {params[name].description}, of the layers "
+                f"{params[name].layers}, but this one has {layers_of(part)}"
             )
     if isinstance(params["encoder"], UserPart) and given["encoder"] is None:
         params["encoder"]()
@@ -183,11 +193,17 @@ def load(
     saved = upgrade_v1(saved) if isinstance(saved, dict) else saved
     given = {"encoder": encoder, "views": views, "loss": loss}
     params = _with_parts(saved.params, given, path) | {"device": device}
-    model = _class_of(saved, path)(**params)
+    cls = _class_of(saved, path)
+    # A subclass may take only some of its learner's parameters, and fix the others.
+    model = cls(
+        **{n: params[n] for n in inspect.signature(cls).parameters if n in params}
+    )
+    vars(model).update(params)
     posterior = _restore(model.resolved(), saved, path).to(choose_device(device)).eval()
     sampler = Sampler(posterior, saved.seed, saved.streams)
-    params = model.get_params(deep=False)
+    params = model.all_params()
     model.fitted_ = Fitted(params, saved.adapter, sampler, saved.summary, saved.history)
     model.suggested_, model.extras_ = saved.suggested, saved.extras
     saved.set_since_fit.pop("device", None)
-    return model.set_params(**saved.set_since_fit)
+    vars(model).update(saved.set_since_fit)
+    return model

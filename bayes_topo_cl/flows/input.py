@@ -34,8 +34,15 @@ def relisting(home: SimplicialComplex, other: SimplicialComplex) -> Any:
 _CHUNK = 2**19
 
 
+def _edge_names(data: Any) -> list[str] | None:
+    is_pandas = isinstance(data, pd.DataFrame | pd.Series)
+    return list(map(str, data.axes[-1])) if is_pandas else None
+
+
 def _matched(given: list[str], fitted: list[str]) -> np.ndarray:
     """The place in `given` of each of the `fitted` column names."""
+    if given == fitted:
+        return np.arange(len(given))
     if sorted(given) != sorted(fitted) or len(set(given)) < len(given):
         odd = sorted(set(given) ^ set(fitted)) or "names that repeat"
         raise ValueError(
@@ -62,13 +69,17 @@ class FlowInput:
             complex = complex or data.complex
             observed = getattr(data, "observed", None) if observed is None else observed
             data = data.flows
-        self.columns = (
-            list(map(str, data.columns)) if isinstance(data, pd.DataFrame) else None
-        )
-        if self.columns and columns and complex is None and self.columns != columns:
-            order = _matched(self.columns, columns)
-            data, self.columns = data.iloc[:, order], columns
-            observed = None if observed is None else np.asarray(observed)[..., order]
+        self.columns = _edge_names(data)
+        if self.columns and (complex is None or complex is home):
+            of_mask = _edge_names(observed)
+            if of_mask and set(of_mask) == set(self.columns):
+                observed = np.asarray(observed)[..., _matched(of_mask, self.columns)]
+            if columns and self.columns != columns:
+                order, self.columns = _matched(self.columns, columns), columns
+                data = data.take(order, axis=data.ndim - 1)
+                observed = (
+                    None if observed is None else np.asarray(observed)[..., order]
+                )
         if np.ma.isMaskedArray(data):
             observed = ~np.ma.getmaskarray(data) & (
                 True if observed is None else observed

@@ -7,8 +7,8 @@ __all__ = ['FEATURE_FIELDS', 'members_of', 'read_members', 'rule_width', 'featur
            'feature_fields', 'learn_collection']
 
 # %% ../../nbs/internals/collections.ipynb #f8505aab
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -88,12 +88,14 @@ def _merged_weights(edges: np.ndarray, weights: np.ndarray, n: int) -> np.ndarra
 def members_of(data: Any) -> Any:
     """The graphs by position. A dataset is left to load each one when it is asked."""
     if isinstance(data, DataLoader):
-        whole = data.dataset
-        if isinstance(whole, IterableDataset) or len(data.sampler) == len(whole):  # type: ignore[arg-type]
-            return members_of(
-                list(whole) if isinstance(whole, IterableDataset) else whole
-            )
-        return Subset(whole, sorted(set(map(int, data.sampler))))
+        if isinstance(whole := data.dataset, IterableDataset):
+            return members_of(list(whole))
+        sampler: Any = data.sampler
+        if data.batch_size is None and data.batch_sampler is not None:
+            sampler = [number for batch in data.batch_sampler for number in batch]
+        elif len(sampler) == len(cast(Sized, whole)):
+            return members_of(whole)
+        return Subset(whole, sorted(set(map(int, sampler))))
     if hasattr(data, "to_data_list"):
         return data.to_data_list()
     if hasattr(data, "edge_stores"):

@@ -295,17 +295,29 @@ class NodeAdapter:
 
         fields = {"x": graph.x, "pos": graph.fields.get("pos")}
         edges, weights = graph.edges, graph.weights
-        if self.users_part == "views":
+        attributes = graph.fields.get("edge_attr")
+        if self.users_part == "views" or attributes is None:
             links = graph.adjacency().tocoo()
             edges = np.stack(links.coords).astype(np.int64)
             weights = None if weights is None else links.data
-        else:
-            attributes = graph.fields.get("edge_attr")
-            fields["edge_attr"] = (
-                None if isinstance(attributes, pd.DataFrame) else attributes
+        elif isinstance(attributes, pd.DataFrame):
+            raise ValueError(
+                "your encoder needs edge_attr as a tensor, not a DataFrame"
             )
-            if self.positional:
-                fields["x"] = self._features(graph, graph.adjacency() / self.edge_unit)
+        else:
+            codes = edges * graph.n_nodes + edges[::-1]
+            one_way = np.flatnonzero(~np.isin(codes[1], codes[0]))
+            listings = np.append(np.arange(edges.shape[1]), one_way)
+            edges = np.hstack([edges, edges[::-1, one_way]])
+            weights = None if weights is None else weights[listings]
+            fields["edge_attr"] = _tensor(attributes)[listings.tolist()]
+        if self.users_part == "encoder" and self.positional:
+            fields["x"] = self._features(graph, graph.adjacency() / self.edge_unit)
+        elif (
+            getattr(graph.fields.get("x"), "dtype", None) is torch.long
+            and self.users_part == "encoder"
+        ):
+            fields["x"] = _tensor(graph.x).long()
         fields |= {"edge_index": edges, "edge_weight": weights}
         tensors = {n: _tensor(v) for n, v in fields.items() if v is not None}
         ids = graph.fields.get("node_ids") if self.users_part == "views" else None
