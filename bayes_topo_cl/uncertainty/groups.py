@@ -130,9 +130,7 @@ def choose_count(x: np.ndarray, seed: int = 0) -> int:
 # %% ../../nbs/34_groups.ipynb #ea210f29
 def movement(looks: list[np.ndarray]) -> np.ndarray:
     """`(n, 1)`: each item's standard deviation over the components of some draws."""
-    mean = sum(looks) / len(looks)
-    squares = sum(np.square(look - mean).sum(1, keepdims=True) for look in looks)
-    return np.sqrt(squares / (len(looks) - 1))
+    return np.sqrt(np.var(looks, 0, ddof=1).sum(1, keepdims=True))
 
 
 def match_agreement(logits: np.ndarray, agreement: float) -> float:

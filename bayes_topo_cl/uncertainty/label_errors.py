@@ -77,7 +77,7 @@ def label_errors(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
         return rho * pi[rows] * (1 - p), (1 - rho) * p + rho * pi[rows]
 
     sample = np.flatnonzero(hide(n, 1, most=_MOST_LABELS))
-    evidence = np.array([np.log(terms(*cell, rho, sample)[1]).sum(1) for cell in grid])
+    evidence = np.array([np.log(terms(b, pi, rho, sample)[1]).sum(1) for b, pi in grid])
     for row, (_, pi) in zip(evidence, grid, strict=True):
         careless_share = rho[:, 0] * (pi * n / sizes[y])[judged].max(initial=0)
         row[careless_share > 0.5] = -np.inf
@@ -85,9 +85,8 @@ def label_errors(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
     weights = softmax(evidence + (18 * np.log1p(-rho) + np.log(rho) / 2).T)
     weights[weights < weights.max() / 100] = 0
     total = np.zeros(n)
-    for cell, weight in zip(grid, weights, strict=True):
+    for (beta, pi), weight in zip(grid, weights, strict=True):
         if weight.any():
-            total += weight[weight > 0] @ np.divide(
-                *terms(*cell, rho[weight > 0], np.arange(n))
-            )
+            wrong, either = terms(beta, pi, rho[weight > 0], np.arange(n))
+            total += weight[weight > 0] @ (wrong / either)
     return total / weights.sum()
