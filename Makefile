@@ -30,6 +30,7 @@ jupyter: $(READY)
 
 docs: $(READY)
 	$(BIN)/python tools/readme.py
+	$(BIN)/python tools/frames.py
 	$(BIN)/python tools/build_site.py
 
 dist: $(READY)

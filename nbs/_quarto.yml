@@ -1,6 +1,7 @@
 project:
   type: website
   output-dir: _docs
+  resources: [frames/**/*.webp]
 
 execute:
   enabled: false
@@ -9,6 +10,7 @@ format:
   html:
     theme: default
     css: styles.css
+    include-after-body: sliders.html
     toc: true
     # MathML needs no script, so equations render offline.
     html-math-method: mathml

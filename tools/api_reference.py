@@ -5,10 +5,12 @@ import inspect
 import pkgutil
 import re
 from importlib import import_module
+from textwrap import indent
 from types import ModuleType
 from typing import Any
 
 from common import NOTEBOOKS, PACKAGE
+from docstring_parser import DocstringParam, DocstringStyle, parse
 from rich.console import Console
 
 import bayes_topo_cl
@@ -48,6 +50,44 @@ def own_doc(thing: Any) -> str:
     return inspect.cleandoc(thing.__doc__ or "")
 
 
+def described(doc: str, owner: str) -> str:
+    """A NumPy-style docstring as Markdown: parameters as definitions, examples as code."""
+    opening, *rest = re.split(r"^(\w[\w ]*)\n-{3,}\n", doc, flags=re.MULTILINE)
+    blocks = [opening.strip()]
+    for title, body in zip(rest[::2], rest[1::2], strict=True):
+        blocks.append(f"**{title}**")
+        if title == "Examples":
+            blocks.append(re.sub(r"(?m)^>>>.*(\n.+)*", example, body))
+        elif title in ("Parameters", "Attributes"):
+            section = parse(
+                f"{title}\n{'-' * len(title)}\n{body}", DocstringStyle.NUMPYDOC
+            )
+            name = f"{owner} {title.lower()}"
+            blocks.append(
+                f'::: {{#{name.replace(" ", "-")} .parameters title="{name}"}}'
+            )
+            blocks += [*map(definition, section.params), ":::"]
+        else:
+            # An indented line explains the one above it.
+            blocks.append(re.sub(r"(?m)^(\S.*)\n {4}", r"\n\1\n:   ", body))
+    return "\n\n".join(blocks)
+
+
+def example(lines: re.Match[str]) -> str:
+    """Code that can be pasted: no prompts, and what it prints as comments."""
+    code = [
+        line[4:] if line.startswith((">>>", "...")) else f"# {line}"
+        for line in lines[0].splitlines()
+    ]
+    return "\n".join(["```python", *code, "```"])
+
+
+def definition(parameter: DocstringParam) -> str:
+    kind = f" [{parameter.type_name}]{{.kind}}" if parameter.type_name else ""
+    text = indent(parameter.description or "", "    ").lstrip()
+    return f"`{parameter.arg_name}`{kind}" + (f"\n:   {text}" if text else "")
+
+
 def signature(name: str, thing: Any) -> str:
     """The call as one writes it: defaults by value, annotations without modules."""
 
@@ -82,11 +122,17 @@ def members(cls: type) -> list[str]:
     blocks = []
     for name in names:
         member = getattr(cls, name)
+        doc = inspect.getdoc(member) or ""
+        # An override may have no docstring of its own, or another one.
+        docs = (own_doc(vars(base)[name]) for base in owners if name in vars(base))
+        if any(text.startswith("For subclasses") for text in docs):
+            continue
+        doc = described(doc, f"{cls.__name__}.{name}")
         if isinstance(member, property) or hasattr(member, "attrname"):
-            blocks += [f"```python\n.{name}\n```", own_doc(member)]
+            blocks += [f"```python\n.{name}\n```", doc]
         elif inspect.isroutine(member) and is_ours(member):
             called = f"{cls.__name__ if inspect.ismethod(member) else ''}.{name}"
-            blocks += [signature(called, member), inspect.getdoc(member) or ""]
+            blocks += [signature(called, member), doc]
     return blocks
 
 
@@ -94,7 +140,8 @@ def entry(name: str, thing: Any, level: int) -> str:
     blocks = [f"{'#' * level} `{name}` {{#{name}}}"]
     if not (inspect.isclass(thing) and issubclass(thing, Exception)):
         blocks.append(signature(thing.__name__, thing))
-    blocks += [own_doc(thing), link(thing, "Explanation, examples and source")]
+    blocks.append(described(own_doc(thing), name))
+    blocks += [link(thing, "Explanation, examples and source")]
     if inspect.isclass(thing):
         blocks += ["::: {.members}", *members(thing), ":::"]
     return "\n\n".join(blocks)

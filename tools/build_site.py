@@ -1,18 +1,22 @@
 """Build the site in _docs/ with Quarto. No notebook is run: pages show stored outputs."""
 
 import ast
+import json
 import re
 import shutil
 import subprocess
+from html import escape
 from pathlib import Path
 
 import yaml
 from api_reference import reference_pages
+from bs4 import BeautifulSoup
+from check_links import defined_names
 from common import NOTEBOOKS, ROOT, SITE, is_widget, notebooks
 from fastcore.nbio import NbCell, mk_cell, read_nb, write_nb
+from frames import stored
 
 STAGE = ROOT / "_proc"
-SLIDERS = "[In Jupyter, the figure above has sliders.]{.sliders}"
 HEAD = re.compile(r"\s*# (.+)\s*(?:> (.+))?((?s:.*))")
 
 
@@ -33,8 +37,6 @@ def shown(cell: NbCell, in_guide: bool) -> list[NbCell]:
     directives = cell.directives
     ours = {"export", "exports", "hide", "default_exp"}
     cell.directives = {k: v for k, v in directives.items() if k not in ours}
-    if is_widget(cell.source):
-        return [mk_cell(SLIDERS, "markdown")]
     if directives.keys() & {"hide", "default_exp"}:
         return []
     for output in cell.outputs:
@@ -42,7 +44,7 @@ def shown(cell: NbCell, in_guide: bool) -> list[NbCell]:
         if html := output.get("data", {}).get("text/html"):
             output["data"] = {"text/markdown": [f"```{{=html}}\n{''.join(html)}\n```"]}
     tree = ast.parse(cell.source).body
-    names = [n.name for n in tree if isinstance(n, ast.FunctionDef | ast.ClassDef)]
+    names = defined_names(cell)
     public = [name for name in names if not name.startswith("_")]
     only_imports = all(isinstance(n, ast.Import | ast.ImportFrom) for n in tree)
     # A guide's imports are part of what it teaches.
@@ -59,13 +61,52 @@ def shown(cell: NbCell, in_guide: bool) -> list[NbCell]:
     return [cell]
 
 
+def pictures(cell: NbCell) -> list[dict]:
+    return [o for o in cell.get("outputs", []) if "image/png" in o.get("data", {})]
+
+
+def sliders(path: Path, knobs: dict[str, dict], still: NbCell) -> NbCell:
+    """A widget's stored frames, in place of the last picture of the cell `still`."""
+    still.outputs.remove(pictures(still)[-1])
+    folder = (NOTEBOOKS / "frames" / path.stem).relative_to(path.parent, walk_up=True)
+    labels = []
+    for name, knob in knobs.items():
+        values, start = knob["values"], knob["start"]
+        files = [(folder / file).as_posix() for file in knob["files"]]
+        labels.append(
+            f'<label>{name} <input type="range" autocomplete="off" value="{start}" '
+            f'max="{len(values) - 1}" data-files="{escape(json.dumps(files))}" '
+            f'data-values="{escape(json.dumps(values))}">'
+            f"<output>{values[start]}</output></label>"
+        )
+    if len(knobs) > 1:
+        labels.append("<p>These move one at a time. In Jupyter they combine.</p>")
+    alt = escape(still.directives["fig-alt"].strip('"'))
+    html = f'<div class="sliders"><img src="{files[start]}" alt="{alt}">'
+    return mk_cell(f"```{{=html}}\n{html}{''.join(labels)}</div>\n```", "markdown")
+
+
 def stage(path: Path) -> None:
     notebook = read_nb(path)
     first, *others = notebook.cells
     cells = opening(first.source, path)
     in_guide = path.parent.name == "guides" or path == NOTEBOOKS / "index.ipynb"
+    section, widgets = HEAD.match(first.source)[1], stored(path).get("widgets", [])
     for cell in others:
-        cells += shown(cell, in_guide) if cell.cell_type == "code" else [cell]
+        if cell.cell_type != "code":
+            section = [section, *re.findall(r"(?m)^#{2,} (.+)", cell.source)][-1]
+            cells.append(cell)
+        elif is_widget(cell.source):
+            if not widgets:
+                raise SystemExit(f"{path.name} has no frames: run tools/frames.py")
+            still = [earlier for earlier in cells if pictures(earlier)][-1]
+            at = cells.index(still) + 1
+            cells.insert(at, sliders(path, widgets.pop(0), still))
+        else:
+            if pictures(cell) and "fig-alt" not in cell.directives:
+                alt = "A plot for the section: " + re.sub(r'[`$"\\]', "", section)
+                cell.directives = cell.directives | {"fig-alt": f'"{alt}"'}
+            cells += shown(cell, in_guide)
     notebook.cells = cells
     write_nb(notebook, STAGE / path.relative_to(NOTEBOOKS))
 
@@ -85,6 +126,23 @@ def expanded(entries: list, listed: set[Path]) -> list:
     return result
 
 
+def complete_search() -> None:
+    """Index what Quarto leaves out: a page's opening tables and lists, and parameters."""
+    file = SITE / "search.json"
+    entries = json.loads(file.read_text(encoding="utf-8"))
+    for entry in [entry for entry in entries if "#" not in entry["href"]]:
+        page = (SITE / entry["href"]).read_text(encoding="utf-8")
+        main = BeautifulSoup(page, "html.parser").main
+        for block in main.select(".parameters[id]"):
+            href = f"{entry['href']}#{block['id']}"
+            place = {"objectID": href, "href": href, "section": block["title"]}
+            entries.append(entry | place | {"text": block.get_text(" ", strip=True)})
+        for elsewhere in main.select("section.level2, header, annotation, style"):
+            elsewhere.extract()
+        entry["text"] = " ".join(main.get_text().split())
+    file.write_text(json.dumps(entries), encoding="utf-8")
+
+
 def main() -> None:
     if not shutil.which("quarto"):
         raise SystemExit("Install Quarto first: https://quarto.org")
@@ -102,6 +160,7 @@ def main() -> None:
     (STAGE / "_quarto.yml").write_text(yaml.dump(config), encoding="utf-8")
     subprocess.run(["quarto", "render", "--log-level=warning"], cwd=STAGE, check=True)
     shutil.move(STAGE / SITE.name, SITE)
+    complete_search()
     print(f"Built {len(list(SITE.rglob('*.html')))} pages. To read them:")
     print(f"python -m http.server --bind 127.0.0.1 --directory {SITE.name}")
 

@@ -11,7 +11,8 @@ from urllib.parse import unquote, urlsplit
 
 from browser import offline_page
 from common import ROOT, SITE
-from playwright.sync_api import Page
+from firefox import offline_firefox
+from playwright.sync_api import Error, Locator, Page
 
 # The site is served below a path, as on GitHub Pages, so that a link to "/" is dead.
 PREFIX = f"/{SITE.name}/"
@@ -25,10 +26,24 @@ SURVEY = """() => {
     sidebar: all("#quarto-sidebar a[href]").map((e) => e.href),
     equations: all("main math").filter((e) => e.getBoundingClientRect().height).length,
     pictures: all("main img").map((e) => e.naturalWidth),
+    undescribed: all("main img").some((e) => !e.alt),
     clipped: all("main img").some((e) => e.width > e.closest("main").clientWidth + 1),
     prose: prose.textContent,
   };
 }"""
+PHONE, DESK = {"width": 375, "height": 700}, {"width": 1400, "height": 1000}
+SIDEWAYS = "() => document.documentElement.scrollWidth > innerWidth"
+# A browser that does not lay out MathML puts a fraction's parts side by side.
+STACKED = """[...document.querySelectorAll("main mfrac")]
+  .filter((e) => e.checkVisibility())
+  .map((e) => [...e.children].map((part) => part.getBoundingClientRect()))
+  .map(([above, below]) => above.top < below.top)"""
+SEARCHES = {
+    "Betti": "internals/holes",
+    "VGCL parameters": "reference/api",
+    "scale_spread": "reference/api",
+    "consistent ranking": "04_hodge_decomposition",
+}
 UNRENDERED = re.compile(r".{0,30}(\$\$|\\[a-zA-Z]{2,}|:::|\]\(\S+\)|\|---).{0,30}")
 
 
@@ -51,6 +66,15 @@ def serving() -> Iterator[str]:
         server.shutdown()
 
 
+def redraws(slider: Locator) -> bool:
+    picture = slider.locator("xpath=ancestor::div[1]/img")
+    shown = "async (e) => { await e.decode(); return e.src; }"
+    slider.press("End")
+    last = picture.evaluate(shown)
+    slider.press("Home")
+    return picture.evaluate(shown) != last
+
+
 def survey(page: Page, origin: str, faults: list[str]) -> dict[str, dict]:
     """What each page holds. Faults that arise while it loads are added to `faults`."""
 
@@ -68,6 +92,13 @@ def survey(page: Page, origin: str, faults: list[str]) -> dict[str, dict]:
         name = path.relative_to(SITE).as_posix()
         page.goto(origin + PREFIX + name)
         pages[name] = page.evaluate(SURVEY)
+        for slider in page.locator(".sliders input").all():
+            if not redraws(slider):
+                fault("a slider does not change its picture")
+        page.set_viewport_size(PHONE)
+        if page.evaluate(SIDEWAYS):
+            fault("scrolls sideways on a phone")
+        page.set_viewport_size(DESK)
     return pages
 
 
@@ -88,18 +119,31 @@ def faults_of(name: str, pages: dict[str, dict], origin: str) -> Iterator[str]:
         yield "no pattern in nbs/_quarto.yml puts it in the sidebar"
     if not all(found["pictures"]):
         yield "a picture does not load"
+    if found["undescribed"]:
+        yield "a picture has no alt text"
     if found["clipped"]:
         yield "a picture is wider than the page"
     if markup := UNRENDERED.search(found["prose"]):
         yield f"unrendered markup in {markup[0]!r}"
 
 
-def search_works(page: Page, origin: str) -> bool:
-    page.goto(f"{origin}{PREFIX}08_infonce.html")
-    page.locator("#quarto-search input").press_sequentially("Betti")
-    page.locator(".aa-Item a[href*='internals/holes']").first.click()
-    page.wait_for_url(re.compile("internals/holes"))
-    return "Betti" in page.inner_text("main")
+def search_faults(page: Page, origin: str) -> Iterator[str]:
+    for words, place in SEARCHES.items():
+        page.goto(f"{origin}{PREFIX}08_infonce.html")
+        page.locator("#quarto-search input").fill(words)
+        try:
+            found = page.locator(f".aa-Item a[href*='{place}']").first
+            found.wait_for(state="attached", timeout=30_000)
+        except Error:
+            yield f"a search for {words!r} does not find {place}"
+
+
+def firefox_faults() -> Iterator[str]:
+    with offline_firefox() as tab:
+        for name in "08_infonce.html", "10_infonce_elbo.html", "17_dgcl.html":
+            tab.open(SITE / name, DESK)
+            if not (fractions := tab.evaluate(STACKED)) or not all(fractions):
+                yield f"{name}: Firefox does not lay out the fractions"
 
 
 def readme_faults() -> Iterator[str]:
@@ -115,8 +159,8 @@ def main() -> None:
         pages = survey(page, origin, faults)
         for name in pages:
             faults += [f"{name}: {fault}" for fault in faults_of(name, pages, origin)]
-        if not search_works(page, origin):
-            faults.append("the search leads to a page without the word")
+        faults += search_faults(page, origin)
+    faults += firefox_faults()
     equations = sum(found["equations"] for found in pages.values())
     pictures = sum(len(found["pictures"]) for found in pages.values())
     if not (equations and pictures):

@@ -120,7 +120,7 @@ def drive(page: Page, server: dict, path: Path) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("chapters", nargs="*", default=CORE, help="such as 05 or 14a")
+    parser.add_argument("chapters", nargs="*", default=CORE, help="such as 05 or 14")
     paths = [next(NOTEBOOKS.glob(f"{n}_*.ipynb")) for n in parser.parse_args().chapters]
     if bare := [path.name for path in notebooks() if lacks_still(path)]:
         raise SystemExit(f"A widget has no picture above it: {bare}")

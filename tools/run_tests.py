@@ -47,6 +47,7 @@ if __name__ == "__main__":
         succeeds("ruff", "format", "--check"),
         package_matches_notebooks(),
         succeeds("mypy"),
+        succeeds("python", "tools/check_links.py"),
         *notebook_results(),
     ]
     print(f"{sum(results)} passed, {results.count(False)} failed")
