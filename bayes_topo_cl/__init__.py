@@ -11,10 +11,17 @@ if TYPE_CHECKING:
     from . import baselines as baselines, datasets as datasets, io as io
     from . import evaluation as evaluation, plots as plots
     from .core.infonce import info_nce as info_nce
+    from .answers.split_half import split_half as split_half
     from .core.embedding import Embedding as Embedding
     from .core.posterior import Prior as Prior
     from .core.saving import load as load
     from .answers.classifier import PosteriorClassifier as PosteriorClassifier
+    from .answers.clustering import PosteriorClustering as PosteriorClustering
+    from .answers.regressor import PosteriorRegressor as PosteriorRegressor
+    from .answers.links import LinkPredictor as LinkPredictor
+    from .answers.unusual import UnusualItems as UnusualItems
+    from .uncertainty.unusual import Measurement as Measurement
+    from .uncertainty.holdout import Report as Report
     from .graphs.dgcl import DGCL as DGCL
     from .answers.labels import suggest_labels as suggest_labels
     from .flows.scl import SCL as SCL
@@ -32,11 +39,18 @@ _HOMES = {
     "VGCL": "nodes.vgcl",
     "SCL": "flows.scl",
     "DGCL": "graphs.dgcl",
+    "split_half": "answers.split_half",
     "Embedding": "core.embedding",
     "Prior": "core.posterior",
     "load": "core.saving",
     "explore": "report.explore",
     "PosteriorClassifier": "answers.classifier",
+    "PosteriorClustering": "answers.clustering",
+    "PosteriorRegressor": "answers.regressor",
+    "LinkPredictor": "answers.links",
+    "UnusualItems": "answers.unusual",
+    "Measurement": "uncertainty.unusual",
+    "Report": "uncertainty.holdout",
     "suggest_labels": "answers.labels",
     "info_nce": "core.infonce",
     "FlowImputer": "answers.imputer",

@@ -37,6 +37,7 @@ from .sampler import Sampler, finite_array, single_precision
 from .saving import save
 from .summary import Summary
 from .trainer import Schedule, Trainer, choose_device
+from ..uncertainty.neighbours import nearest_neighbours
 
 # %% ../../nbs/estimators/learner.ipynb #676ee689
 _SHARED_PARAMETERS = """
@@ -59,6 +60,9 @@ weight_samples : int
 mean_draws : int
     Draws of the weights that `transform` averages, in mirrored pairs. 0 uses the mean
     weights, which is exact where the embedding is linear in them.
+resample : bool
+    Whether `sample` also doubts each item's evidence: its edges, words or trips. If
+    false, only the weights are drawn, as in the papers.
 random_state : int, NumPy generator or None
     The seed of everything, your own parts' randomness included. Global random state is
     left as it was. An encoder of your own starts from the weights that it has.
@@ -174,7 +178,14 @@ def _fit(model: Learner, data: Any, path: Any, context: dict[str, Any]) -> Embed
     summary, z = _conclude(sampler, adapter, evidence, items, recipe.mean_draws)
     fitted = Fitted(params, adapter, sampler, summary, history)
     embedding = Embedding(
-        given, data, context, fitted, evidence, items, recipe.mean_draws
+        given,
+        data,
+        context,
+        fitted,
+        evidence,
+        items,
+        recipe.mean_draws,
+        model.resamples(adapter),
     )
     vars(embedding)["mean"] = z
     return embedding
@@ -209,6 +220,7 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     weight_decay: float
     weight_samples: int
     mean_draws: int
+    resample: bool | None
     device: Any
     verbose: bool
 
@@ -282,7 +294,16 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             data, context = data.data, data.context | context
         evidence = fitted.adapter.read(data, **context)
         items = fitted.adapter.prepare(evidence).to(self.device_)
-        return Embedding(self, data, context, fitted, evidence, items, self.mean_draws)
+        return Embedding(
+            self,
+            data,
+            context,
+            fitted,
+            evidence,
+            items,
+            self.mean_draws,
+            self.resamples(fitted.adapter),
+        )
 
     def transform(self, data: Any, **context: Any) -> np.ndarray:
         """The `(n, d)` mean embedding of each item of `data`, the same in every call.
@@ -295,6 +316,9 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def sample(self, data: Any, n_samples: int = 20, **context: Any) -> np.ndarray:
         """`(n_samples, n, d)` embeddings of `data`, drawn from the posterior.
+
+        With `resample`, each is an embedding that other edges, words or trips from the
+        same source could have given. They are spread round the direction of `transform`.
 
         Examples
         --------
@@ -330,6 +354,36 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         >>> is_new = model.novelty(later_graph) > 1
         """
         return self.embed(data, **context).novelty()
+
+    def neighbours(
+        self,
+        data: Any,
+        n: int = 10,
+        *,
+        rows: np.ndarray | None = None,
+        recall: float = 0.95,
+        **context: Any,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """For each item of `data`, the `n` others whose embeddings have the largest cosine.
+
+        Parameters
+        ----------
+        rows : array of row numbers, or None
+            Search for these items only.
+        recall : float
+            The least share of the true neighbours to find. The search is exact if this
+            is 1, or for up to 10,000 items.
+
+        Returns
+        -------
+        index, similarity : arrays of shape (items, n), most similar first
+
+        Examples
+        --------
+        >>> index, similarity = model.neighbours(graph, n=10)
+        """
+        check_scalar(n, "n", Integral)
+        return nearest_neighbours(self.embed(data, **context).mean, n, recall, rows)
 
     @single_precision()
     def with_laplace(self, data: Any, **context: Any) -> Self:
@@ -425,6 +479,10 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def resolved(self) -> Self:
         """For subclasses: this learner, with the parameters that follow its parts filled in."""
         return self
+
+    def resamples(self, adapter: Any) -> bool:
+        """For subclasses: whether draws resample the evidence that `adapter` reads."""
+        return bool(self.resample)
 
     def check_parameters(self) -> None:
         """For subclasses: refuse values of the recipe's own parameters."""
