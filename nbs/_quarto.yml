@@ -48,8 +48,12 @@ website:
         contents: ["1[6-8]_*.ipynb"]
       - section: V. The default recipes
         contents: ["19_*.ipynb", "2[0-4]_*.ipynb"]
-      - section: VI. Answers, and how far to believe them
-        contents: ["[2-9][0-9]_*.ipynb"]
+      - section: VI. How far to believe it
+        contents: ["2[5-9]_*.ipynb", "3[01]_*.ipynb"]
+      - section: VII. More answers
+        contents: ["3[2-8]_*.ipynb"]
+      - section: VIII. The exact posterior
+        contents: ["[3-9][0-9]_*.ipynb"]
       - section: Results
         contents:
           - results/nodes.ipynb

@@ -176,7 +176,9 @@ def all_modules() -> list[str]:
             for thing in definitions(module)
             if thing.__module__ == module.__name__
         ]
-        about = f"[{own_doc(module)}]({page_of(module)})"
+        # A subtitle's own links start from another folder, and cannot nest in this one.
+        subtitle = re.sub(r"\[(.*?)\]\(\S+\)", r"\1", own_doc(module))
+        about = f"[{subtitle}]({page_of(module)})"
         blocks += [f"## `{name}` {{#{name}}}", about, "\n".join(items)]
     return blocks
 
