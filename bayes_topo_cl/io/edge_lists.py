@@ -280,9 +280,12 @@ def _form(table: Table) -> str:
         and not (_is_numeric(second) or _is_numeric(third))
     ):
         return "triples"
-    if has_nodes and is_apart and width == 3:
+    is_triple = is_apart and (len(second) < len(third) or (has_nodes and width == 3))
+    if (is_triple and not _is_numeric(third)) or 10 * len(second) < len(
+        third
+    ) < 2 * len(third & first):
         raise _unsure(
-            table, "edges with another column between their ends", Option("target", 3)
+            table, "triples, with the relation in the middle", Option("target", 3)
         )
     if has_nodes or (
         is_ragged and not (width == 3 and _is_numeric(rest) and not _is_numeric(first))
@@ -291,12 +294,6 @@ def _form(table: Table) -> str:
             table,
             "lists of neighbours, or names with spaces that need quotes",
             Option("form", "lists"),
-        )
-    if (is_apart and len(second) < len(third) and not _is_numeric(third)) or (
-        10 * len(second) < len(third) < 2 * len(third & first)
-    ):
-        raise _unsure(
-            table, "triples, with the relation in the middle", Option("target", 3)
         )
     if (
         width > 4
@@ -396,8 +393,10 @@ def _are_one_kind(ends: np.ndarray, nodes: pd.Index) -> bool:
     # Nor do two sets of scattered numbers coincide.
     numbers = pd.to_numeric(as_text(nodes), errors="coerce").to_numpy(float)
     sides = numbers[left > 0], numbers[right > 0]
-    return all(np.median(np.diff(side)) > 100 for side in sides if len(side) > 1) and (
-        2 * np.count_nonzero(left * right) > max(10, min(map(len, sides)))
+    gaps = [np.median(np.diff(side)) for side in sides if len(side) > 1]
+    n_shared = int(np.count_nonzero(left * right))
+    return all(gap > 100 for gap in gaps) and 2 * n_shared > max(
+        10, min(map(len, sides))
     )
 
 

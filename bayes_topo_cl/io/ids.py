@@ -77,9 +77,11 @@ def number_columns(
     parts = [pd.factorize(column) for column in columns]
     values = [np.array(distinct.astype(object)) for _, distinct in parts]
     for whole, pointed in permutations(values, 2):
-        # An export that wrote one column of integer ids as 1, 2 and the other as 1.0, 2.0.
+        # An export that wrote one column of integer ids as 1, 2 and the other as 1.0 or 1e+05.
         if _are_all(pointed, r"\d+\.0") and _are_all(whole, r"\d+"):
             pointed[:] = [str(cell).removesuffix(".0") for cell in pointed]
+        elif _are_all(pointed, r"\d+|\d(\.\d+)?[eE]\+0\d") and _are_all(whole, r"\d+"):
+            pointed[:] = [f"{float(c):.15g}" if "+" in str(c) else c for c in pointed]
     numbers, ids = number_ids(np.concatenate(values), keep_type)
     by_column = np.split(numbers.astype(np.int32), np.cumsum([len(v) for v in values]))
     codes = np.stack(
