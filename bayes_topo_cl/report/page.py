@@ -61,8 +61,8 @@ def _data(findings: Findings, rows: np.ndarray) -> dict[str, Any]:
         wanted = np.r_[
             odd_rows(view.table), _named_rows(findings, pd.Index(view.table["id"]))
         ]
-        if (smiles := getattr(source, "smiles", None)) is not None:
-            data["smiles"] = np.asarray(smiles, object)[rows]
+        if isinstance(source, GraphItems) and source.smiles is not None:
+            data["smiles"] = np.asarray(source.smiles, object)[rows]
         elif isinstance(source, GraphItems):
             data["graphs"] = graph_data(source, rows)
         elif isinstance(source, FlowItems) and source.points is not None:
@@ -93,7 +93,7 @@ def _chapter(findings: Findings, limit: int) -> _Chapter:
         separators=(",", ":"),
         allow_nan=False,
     )
-    packed = base64.b64encode(gzip.compress(text.encode(), 3, mtime=0)).decode()
+    packed = base64.b64encode(gzip.compress(text.encode(), 2, mtime=0)).decode()
     if len(packed) > _MAX_BYTES and len(rows) > 1000:  # Very long ids, say.
         return _chapter(findings, int(0.8 * len(rows) * _MAX_BYTES / len(packed)))
     answers = [
