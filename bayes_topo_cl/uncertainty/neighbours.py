@@ -47,7 +47,7 @@ def exact_neighbours(x: Tensor, rows: Tensor, n: int) -> tuple[Tensor, Tensor]:
 def find_cells(x: Tensor) -> tuple[Tensor, Tensor]:
     """About √n centres, from a few rounds of k-means on a sample, and each row's cell."""
     k = math.isqrt(len(x))
-    sample = x[np.random.default_rng(0).permutation(len(x))[: 32 * k]]
+    sample = x[torch.from_numpy(np.random.default_rng(0).permutation(len(x))[: 32 * k])]
     centres = sample[:k]
     for _ in range(5):
         sums = torch.zeros_like(centres).index_add_(
