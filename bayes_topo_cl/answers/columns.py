@@ -68,7 +68,7 @@ def _of_flows(flows: FlowInput, usual: np.ndarray) -> Reader:
     def read(rows: np.ndarray) -> Columns:
         x, observed = flows.rows(rows, sparse=True)
         x = x if observed is None else np.where(observed, x, usual)
-        peak = abs(x).max(1)
+        peak: Any = abs(x).max(1)
         sizes = np.c_[abs(x).mean(1), peak.toarray() if sp.issparse(peak) else peak]
         return Columns(x, sizes[:, :0], sizes)
 

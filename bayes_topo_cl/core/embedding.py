@@ -37,7 +37,7 @@ class Adapter(Protocol):
 
     def halves(
         self, evidence: Any, /, rng: np.random.Generator, unseen: bool = False
-    ) -> tuple[Any, Any]:
+    ) -> tuple[Any, ...]:
         """A random cut of the evidence in two. `unseen` adds a prior for what it lacks."""
 
     def as_input(self, evidence: Any, /) -> Any:
