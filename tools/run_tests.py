@@ -4,8 +4,17 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from common import NOTEBOOK_ENV, PACKAGE, ROOT, export
+
+# Hypothesis draws on the constants of whichever of our modules a worker has imported so
+# far, even when it is derandomised. Without them, every run tries the same examples.
+SAME_EXAMPLES = """
+import hypothesis.internal.conjecture.providers as _providers
+assert _providers._get_local_constants
+_providers._get_local_constants = _providers.Constants
+"""
 
 
 def succeeds(*command: str) -> bool:
@@ -29,9 +38,12 @@ def notebook_results() -> list[bool]:
     """One result a notebook. nbdev_test counts nothing, so read its timing list."""
     command = ["nbdev_test", "--n-workers", "2", "--timing"]
     print("$", *command, flush=True)
-    run = subprocess.run(
-        command, cwd=ROOT, env=NOTEBOOK_ENV, capture_output=True, text=True
-    )
+    with TemporaryDirectory() as folder:
+        startup = Path(folder, "profile_default", "startup")
+        startup.mkdir(parents=True)
+        (startup / "same_examples.py").write_text(SAME_EXAMPLES, encoding="utf-8")
+        env = NOTEBOOK_ENV | {"IPYTHONDIR": folder}
+        run = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
     print(run.stdout, run.stderr, sep="", flush=True)
     total = len(list((ROOT / "nbs").rglob("[!_.]*.ipynb")))
     if run.returncode == 0:
