@@ -2047,6 +2047,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                'bayes_topo_cl/io/hodge.py'),
                                         'bayes_topo_cl.io.hodge._both_ways': ( 'toolkit/io/hodge_tables.html#_both_ways',
                                                                                'bayes_topo_cl/io/hodge.py'),
+                                        'bayes_topo_cl.io.hodge._by_direction': ( 'toolkit/io/hodge_tables.html#_by_direction',
+                                                                                  'bayes_topo_cl/io/hodge.py'),
                                         'bayes_topo_cl.io.hodge._loops': ( 'toolkit/io/hodge_tables.html#_loops',
                                                                            'bayes_topo_cl/io/hodge.py'),
                                         'bayes_topo_cl.io.hodge._pairs': ( 'toolkit/io/hodge_tables.html#_pairs',

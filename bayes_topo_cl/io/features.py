@@ -128,6 +128,12 @@ def feature_frame(
         for n in names
         if n == titles or plain(n) in ("label", "class", plain(label_column or "label"))
     ]
+    # Another numbering of the same rows describes nothing.
+    withheld += [
+        n
+        for n in names
+        if plain(n) == "id" and n not in withheld and table.cells[n].is_unique
+    ]
     if names[:1] == ["column 1"] and table.has_header:
         values = table.try_numbers(names[0])[0]
         withheld += names[:1] * np.array_equal(

@@ -163,6 +163,14 @@ def _on_network(
         len(pairs),
         fitted.edges if fitted else None,
     )
+    if samples.period is None and (is_blank := np.isnan(values)).any():
+        cells = codes.astype(np.int64) * len(pairs) + numbers
+        if len(both := np.intersect1d(cells[is_blank], cells[~is_blank])):
+            source, target = nodes[links[:, both[0] % len(pairs)]]
+            raise InputError(
+                f"{where}: {source} to {target} is listed both with a volume and with a "
+                "blank, so its total is unknown. Fill in or delete the blank row."
+            )
     known, blank = volumes.copy(), volumes.copy()
     blank.data, known.data = np.isnan(volumes.data) * 1.0, np.nan_to_num(volumes.data)
     mirrored = (

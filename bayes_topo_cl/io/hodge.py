@@ -8,6 +8,7 @@ __all__ = ['N_SENSORS', 'MAX_LOOPS', 'Imputation', 'impute', 'HodgeTables', 'hod
 # %% ../../nbs/toolkit/io/hodge_tables.ipynb #acd13233
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -162,11 +163,20 @@ def _without_rounding(values: np.ndarray, total: np.ndarray) -> np.ndarray:
 def _both_ways(flows: FlowItems, imputation: Imputation | None) -> np.ndarray:
     "The total volume along each edge, and against it: (2, edges)."
     if imputation is not None:
-        links, volumes = imputation.links, imputation.total[None]
-    elif flows.links is not None and flows.volumes is not None:
-        links, volumes = flows.links, flows.volumes
-    else:
-        links, volumes = flows.edges, flows.flows
+        filled = _by_direction(flows, imputation.links, imputation.total[None])
+        if flows.links is None or flows.volumes is None:
+            return filled
+        # An imputation of net flows does not know the measured traffic that cancels.
+        measured = flows.volumes.copy()
+        measured.data = np.nan_to_num(measured.data)
+        cancelling = _by_direction(flows, flows.links, measured).min(0)
+        return filled + (cancelling - filled.min(0)).clip(min=0)
+    if flows.links is not None and flows.volumes is not None:
+        return _by_direction(flows, flows.links, flows.volumes)
+    return _by_direction(flows, flows.edges, flows.flows)
+
+
+def _by_direction(flows: FlowItems, links: np.ndarray, volumes: Any) -> np.ndarray:
     signed, size = volumes.sum(axis=0), abs(volumes).sum(axis=0)
     edge, sign = EdgeTable(flows.edges, len(flows.nodes)).find(*links.T)
     halves = (size + sign * signed) / 2, (size - sign * signed) / 2
