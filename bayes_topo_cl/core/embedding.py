@@ -25,7 +25,12 @@ from bayes_topo_cl.core.sampler import (
     single_precision,
 )
 from .summary import Summary
-from ..uncertainty.resampling import draw_from_halves
+from bayes_topo_cl.uncertainty.resampling import (
+    Looks,
+    compare_halves,
+    draw_from_halves,
+    mean_shift,
+)
 from ..uncertainty.scores import SCORES, Disagreement, measure_disagreement
 
 # %% ../../nbs/estimators/embedding.ipynb #366eec7b
@@ -107,6 +112,22 @@ class Embedding:
             yield (
                 draw_from_halves(z, *self._halves(weights, rng)) if self.resample else z
             )
+
+    def looks(self) -> Looks:
+        """Each item's reliability, and a direction in which it is loose, from one halving."""
+        return self._looks
+
+    @cached_property
+    def _looks(self) -> Looks:
+        sampler, z = self.fitted.sampler, self.mean
+        weights = sampler.posterior.draw(sampler.generator("sample"))
+        if self.resample:
+            halves = self._halves(weights, np.random.default_rng(sampler.seed))
+            return compare_halves(z, *halves, mean_shift(z, *halves))
+        # Mirrored weights lie twice as far apart in square as two draws do, as halves would.
+        pair = weights, sampler.posterior.mirror(weights)
+        first, second = (finite_array(sampler.embed_with(w, self.items)) for w in pair)
+        return compare_halves(z, first, second, 0 * z[0])
 
     @single_precision()
     def _halves(

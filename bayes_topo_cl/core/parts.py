@@ -107,7 +107,7 @@ def checked_rows(z: Any, n: int, things: str) -> Tensor:
 def call_as_pyg(module: nn.Module, data: Any) -> Tensor:
     """`module(x, edge_index)`, with the other fields of `data` that its `forward` names."""
     names = list(inspect.signature(module.forward).parameters)
-    optional = {"edge_weight", "edge_attr", "batch", "pos"}
+    optional = {"edge_weight", "edge_attr", "edge_type", "batch", "pos"}
     x, given = data.x, {n: data[n] for n in names if n in optional and n in data}
     # Only a table of embeddings wants integers.
     if not any(isinstance(layer, nn.Embedding) for layer in module.modules()):
