@@ -175,6 +175,7 @@ def _svm_split(
     test: np.ndarray,
     Cs: Sequence[float],
     tested: np.ndarray | None = None,
+    inner_folds: int = 5,
 ) -> Split:
     """`tested` holds the test rows' kernel values where they differ from `kernel`'s."""
 
@@ -189,7 +190,7 @@ def _svm_split(
             yield svm.predict(asked) == y[held]
 
     rarest = np.unique(y[train], return_counts=True)[1].min()
-    folds = StratifiedKFold(int(np.clip(rarest, 2, 5))).split(train, y[train])
+    folds = StratifiedKFold(int(np.clip(rarest, 2, inner_folds))).split(train, y[train])
     tried = [np.mean([*right(Cs, train[a], train[b], kernel)], 1) for a, b in folds]
     scores = np.mean(tried, 0)
     best = [Cs[int(scores.argmax())]]
@@ -247,7 +248,7 @@ def flow_accuracy(
 
 
 def graph_accuracy(
-    z: Any, y: ArrayLike, n_folds: int = 10, seed: int = 0
+    z: Any, y: ArrayLike, n_folds: int = 10, seed: int = 0, inner_folds: int = 5
 ) -> Evaluation:
     """How well an RBF SVM finds the graphs' classes, over stratified folds.
 
@@ -264,6 +265,8 @@ def graph_accuracy(
         Each graph is tested in one of this many folds.
     seed : int
         Decides the folds.
+    inner_folds : int
+        The folds that choose C. Two cost a fifth of five.
 
     Returns
     -------
@@ -282,4 +285,6 @@ def graph_accuracy(
         -euclidean_distances(z, squared=True) / (z.shape[1] * variance or 1)
     )
     folds = StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(y, y)
-    return Evaluation([_svm_split(kernel, y, a, b, (1, 10, 100)) for a, b in folds])
+    return Evaluation(
+        [_svm_split(kernel, y, a, b, (1, 10, 100), None, inner_folds) for a, b in folds]
+    )

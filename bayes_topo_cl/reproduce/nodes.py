@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ from ..cli.console import say
 from ..evaluation import Evaluation, node_accuracy
 from ..nodes.vgcl import VGCL
 from ..plots.embeddings import embedding_map
-from .runs import Store
+from .runs import Run, Store
 from ..uncertainty.scores import retention
 
 # %% ../../nbs/toolkit/reproduce/nodes.ipynb #7c431146
@@ -77,9 +78,9 @@ class Protocol:
         """The settings of the candidate with the best validation accuracy."""
 
         def validate(settings: dict[str, Any]) -> dict[str, Any]:
-            z = VGCL.published(random_state=_SEARCH_SEED, **settings).fit_transform(
-                self.data
-            )
+            z = VGCL.published(
+                random_state=_SEARCH_SEED, device=self.store.device, **settings
+            ).fit_transform(self.data)
             return {
                 "validation": node_accuracy(z, self.data.y, 5, _SEARCH_SEED).validation
             }
@@ -102,7 +103,7 @@ def _accuracies(evaluation: Evaluation) -> dict[str, Any]:
 def _contrastive(
     protocol: Protocol, seed: int, settings: dict[str, Any]
 ) -> dict[str, Any]:
-    model = VGCL.published(random_state=seed, **settings)
+    model = VGCL.published(random_state=seed, device=protocol.store.device, **settings)
     embedding = model.fit_embed(protocol.data)
     evaluation = protocol.evaluate(embedding.mean, seed)
     n_draws = 50 if protocol.full or protocol.dataset != "pubmed" else 20
@@ -144,9 +145,10 @@ def _rivals(protocol: Protocol, seed: int) -> dict[str, partial]:
 
 # %% ../../nbs/toolkit/reproduce/nodes.ipynb #8a58bc4f
 def _own(
-    learner: Callable[..., VGCL], data: Any, seed: int, **settings: Any
+    learner: Callable[..., VGCL], protocol: Protocol, seed: int, **settings: Any
 ) -> np.ndarray:
-    return learner(random_state=seed, **settings).fit_transform(data)
+    model = learner(random_state=seed, device=protocol.store.device, **settings)
+    return model.fit_transform(protocol.data)
 
 
 def _fill_column(protocol: Protocol) -> None:
@@ -165,10 +167,10 @@ def _fill_column(protocol: Protocol) -> None:
             )
         own = {
             "published, untrained": partial(
-                _own, VGCL.published, data, seed, epochs=0, mean_draws=0
+                _own, VGCL.published, protocol, seed, epochs=0, mean_draws=0
             ),
-            "default": partial(_own, VGCL, data, seed),
-            "default, untrained": partial(_own, VGCL, data, seed, epochs=0),
+            "default": partial(_own, VGCL, protocol, seed),
+            "default, untrained": partial(_own, VGCL, protocol, seed, epochs=0),
         }
         for method, embed in (fixed | _rivals(protocol, seed) | own).items():
             case = protocol.case(method, seed, embed.keywords)
@@ -197,7 +199,7 @@ def cora(store: Store, full: bool) -> None:
 # %% ../../nbs/toolkit/reproduce/nodes.ipynb #cf68b663
 def _map(protocol: Protocol, seed: int, settings: dict[str, Any]) -> dict[str, Any]:
     z, y = (
-        _own(VGCL.published, protocol.data, seed, **settings),
+        _own(VGCL.published, protocol, seed, **settings),
         protocol.data.y.numpy(),
     )
     found = {"silhouette": silhouette_score(z, y, metric="cosine")}
@@ -221,9 +223,14 @@ def figure6(store: Store, full: bool) -> None:
             )
 
 
-def _first_layer(protocol: Protocol, variance: float) -> dict[str, Any]:
-    model = VGCL.published(random_state=0, **protocol.schedule())
-    prior = replace(model.prior, target_std=math.log(2), scale_spread=variance**0.5)
+def _first_layer(
+    protocol: Protocol, seed: int, variance: float, prior_std: float, epochs: int
+) -> dict[str, Any]:
+    settings = protocol.schedule() | {"epochs": epochs}
+    model = VGCL.published(random_state=seed, device=protocol.store.device, **settings)
+    prior = replace(
+        model.prior, std=prior_std, target_std=math.log(2), scale_spread=variance**0.5
+    )
     z = model.set_params(prior=prior).fit_transform(protocol.data)
     weights = (
         torch.stack(model.posterior_.gaussians()["encoder.weights.0"])
@@ -232,13 +239,22 @@ def _first_layer(protocol: Protocol, variance: float) -> dict[str, Any]:
         .flatten(1)
     )
     means, stds = (
-        weights[:, :: max(1, weights.shape[1] // 499)].double().numpy().round(4)
+        weights[:, :: max(1, weights.shape[1] // 199)].double().numpy().round(4)
     )
-    return _accuracies(protocol.evaluate(z, 0)) | {"means": means, "stds": stds}
+    return _accuracies(protocol.evaluate(z, seed)) | {"means": means, "stds": stds}
 
 
 def figure9(store: Store, full: bool) -> None:
-    protocol = _protocol(store, full)
-    for variance in (1, 1e-3, 1e-7):
-        case = protocol.case("VGCL", 0, protocol.schedule() | {"variance": variance})
-        store.record("figure9", case, partial(_first_layer, protocol, variance))
+    protocol, runs = _protocol(store, full), []
+    trainings = (10, 150), (10, 600), (1, 600), (0.1, 600)
+    for seed, (prior_std, epochs), variance in product(
+        range(3), trainings, (1, 1e-3, 1e-7)
+    ):
+        settings: dict[str, Any] = {
+            "variance": variance,
+            "prior_std": prior_std,
+            "epochs": epochs,
+        }
+        case = protocol.case("VGCL", seed, protocol.schedule() | settings)
+        runs.append(Run(case, partial(_first_layer, protocol, seed, **settings)))
+    store.record_all("figure9", runs)
