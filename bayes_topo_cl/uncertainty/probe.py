@@ -12,17 +12,20 @@ from collections.abc import Iterator
 import torch
 from scipy.optimize import minimize_scalar
 from torch import Tensor
+from torch.linalg import vecdot
 from torch.nn.functional import one_hot
 
 # %% ../../nbs/27_probe.ipynb #8d7bcaec
-_LANDMARKS, _CHUNK, _TUNING_ROWS = 2048, 2048, 512
+_LANDMARKS, _TUNING_ROWS = 2048, 512
 # Keeps G invertible when landmarks coincide.
 _NUGGET = 1e-4
 
 
 def _kernel(x: Tensor, landmarks: Tensor, gamma: float) -> Tensor:
     """For unit vectors, whose squared distance is 2 − 2 cos."""
-    return (x @ landmarks.to(x).T).sub_(1).mul_(2 * gamma).exp_()
+    # NumPy's product halves the work where both sides are the same rows.
+    cosines = x.numpy() @ landmarks.to(x).numpy().T
+    return torch.from_numpy(cosines).sub_(1).mul_(2 * gamma).exp_()
 
 
 def _targets(y: Tensor, n_classes: int) -> Tensor:
@@ -36,45 +39,47 @@ class KernelRidgeProbe:
         self, x: Tensor, y: Tensor, n_classes: int, gamma: float, ridge: float
     ) -> None:
         self.landmarks, self.gamma = x[:_LANDMARKS].clone(), gamma
-        G = ridge * self._similarities(self.landmarks)
-        G.diagonal().add_(ridge * _NUGGET)
-        moments = G.new_zeros(len(G), n_classes)
-        for rows, labels in zip(x.split(_CHUNK), y.split(_CHUNK), strict=True):
-            K = self._similarities(rows)
-            G.addmm_(K.T, K)
-            moments.addmm_(K.T, _targets(labels, n_classes))
+        self.is_exact, targets = len(x) <= _LANDMARKS, _targets(y, n_classes)
+        same = self.landmarks.double()
+        among = _kernel(same, same, gamma)
+        if self.is_exact:
+            G, moments = among, targets
+            G.diagonal().add_(ridge)
+        else:
+            G, moments = ridge * among, among.new_zeros(len(among), n_classes)
+            G.diagonal().add_(ridge * _NUGGET)
+            for number, rows in enumerate(torch.arange(len(x)).split(_LANDMARKS)):
+                K = self._similarities(x[rows]).double() if number else among
+                G += torch.from_numpy(K.numpy().T @ K.numpy())
+                moments.addmm_(K.T, targets[rows])
         self.factor = torch.linalg.cholesky(G)
         self.weights = torch.cholesky_solve(moments, self.factor)
 
     def _similarities(self, x: Tensor) -> Tensor:
-        return _kernel(x.double(), self.landmarks, self.gamma)
+        return _kernel(x, self.landmarks, self.gamma)
 
     def __call__(self, x: Tensor) -> Tensor:
         """`(..., n, k)` scores."""
-        weights = self.weights.to(x)
-        parts = (
-            _kernel(rows, self.landmarks, self.gamma) @ weights
-            for rows in x.split(256, -2)
-        )
-        return torch.cat(list(parts), -2).double()
+        weights, rows = self.weights.to(x), x.flatten(0, -2).split(1024)
+        parts = [self._similarities(part) @ weights for part in rows]
+        return torch.cat(parts).unflatten(0, x.shape[:-1]).double()
 
     def left_out(self, x: Tensor, y: Tensor, draws: Tensor) -> Tensor:
         """Scores of the `(s, n, d)` draws of training rows `x`, each without its label."""
-        parts = []
-        for rows in torch.arange(len(x)).split(_CHUNK):
-            K = self._similarities(x[rows])
-            reach = torch.cholesky_solve(K.T, self.factor).T
-            residual = _targets(y[rows], self.weights.shape[1]) - K @ self.weights
-            residual /= 1 - (K * reach).sum(1, keepdim=True)
+        parts, inverse = [], torch.cholesky_inverse(self.factor)
+        for rows in torch.arange(len(x)).split(_LANDMARKS):
+            if self.is_exact:
+                reach = inverse
+                residual = self.weights / reach.diagonal()[:, None]
+            else:
+                K = self._similarities(x[rows]).double()
+                reach = torch.from_numpy(K.numpy() @ inverse.numpy())
+                residual = _targets(y[rows], self.weights.shape[1]) - K @ self.weights
+                residual /= 1 - vecdot(K, reach)[:, None]
+            reach, weights = reach.to(x), self.weights.to(x)
             drawn = (self._similarities(draw[rows]) for draw in draws)
-            parts.append(
-                torch.stack(
-                    [
-                        k @ self.weights - (k * reach).sum(1, keepdim=True) * residual
-                        for k in drawn
-                    ]
-                )
-            )
+            scores = [k @ weights - vecdot(k, reach)[:, None] * residual for k in drawn]
+            parts.append(torch.stack(scores))
         return torch.cat(parts, 1)
 
 # %% ../../nbs/27_probe.ipynb #9bb8b917
