@@ -16,7 +16,7 @@ from torch import Generator, Tensor, nn
 from .distributed import Divisible
 from .infonce import divided_info_nce, item_info_nce
 from .posterior import Posterior
-from .randomness import all_seeded, fork_generator
+from .randomness import all_seeded, deterministic, fork_generator
 
 # %% ../../nbs/10_infonce_elbo.ipynb #0f20f56e
 type View = Callable[[Any, Generator], Any]
@@ -105,10 +105,12 @@ class Network(Divisible):
         self.objective, self.encoder, self.views = objective, encoder, views
         self.head, self.batches, self.foreign = head or nn.Identity(), batches, foreign
 
+    @deterministic()
     def embed(self, items: Any) -> Tensor:
         """One row for each item."""
         return self.encoder(items)
 
+    @deterministic()
     def contrasted(self, items: Any) -> Tensor:
         """The rows that the loss compares."""
         shortcut = getattr(self.encoder, "contrasted", None)

@@ -93,10 +93,11 @@ class _DrawnNegatives(torch.autograd.Function):
         partner = (torch.linalg.vecdot(u[:n], u[n:]) / temperature).exp().repeat(2)
         D, gradient = partner.clone(), torch.empty_like(u)
         on_strangers = torch.zeros_like(strangers)
-        own_rows = torch.stack([drawn % n, drawn % n + n])
+        items = torch.arange(n, dtype=torch.int32, device=u.device).repeat(2)
+        strangers_items = items[drawn]
         for rows in _spans(u):
             E = _exp_cosines(u[rows], strangers, temperature)
-            _strike_out(E, own_rows - rows.start)
+            E.masked_fill_(items[rows, None] == strangers_items, 0)
             D[rows] += E.sum(1)
             E /= D[rows, None]
             torch.mm(E, strangers, out=gradient[rows])
@@ -114,12 +115,6 @@ class _DrawnNegatives(torch.autograd.Function):
         return ctx.saved_tensors[0] * (upstream / ctx.temperature), None, None
 
 # %% ../../nbs/08_infonce.ipynb #01e0d624
-def _strike_out(tile: Tensor, rows: Tensor) -> None:
-    """Zero `tile[rows[i, j], j]` wherever that row lies inside the tile."""
-    inside = rows.clamp(0, len(tile) - 1)
-    tile.scatter_reduce_(0, inside, (inside != rows).to(tile.dtype), "prod")
-
-
 class _UnitRows(torch.autograd.Function):
     """`normalize` in fewer passes over memory. A zero row stays zero, with no gradient."""
 

@@ -13,6 +13,7 @@ import torch
 from torch import Generator, Tensor
 
 from .posterior import Posterior, Weights
+from .randomness import deterministic
 
 # %% ../../nbs/30_laplace.ipynb #ad1f30af
 def _gradient(network: Any, batch: Any, generator: Generator) -> Weights:
@@ -46,6 +47,7 @@ def _set_spreads(posterior: Posterior, spreads: list[Tensor]) -> None:
 
 # %% ../../nbs/30_laplace.ipynb #aac8418a
 @torch.no_grad()
+@deterministic()
 def fit_laplace(posterior: Posterior, items: Any, generator: Generator) -> None:
     """Set the spreads of `posterior` from the curvature around its means."""
     # A copy, since training mode may move a network's running statistics.

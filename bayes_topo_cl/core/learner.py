@@ -175,7 +175,7 @@ def _fit(model: Learner, data: Any, path: Any, context: dict[str, Any]) -> Embed
     schedule = Schedule(
         recipe.epochs, recipe.learning_rate, recipe.weight_decay, recipe.weight_samples
     )
-    trainer = Trainer(trained, schedule, sampler.generator("train"))
+    trainer = Trainer(trained, schedule, sampler.generator("train", device))
     run.follow(trainer, lambda: sampler.mean(items, 0))
     history = trainer.run(items, len(items), recipe.verbose, run.after_epoch)
     with torch.no_grad():
@@ -201,7 +201,8 @@ def _conclude(
 ) -> tuple[Summary, np.ndarray]:
     """All that follows the training of the means: the summary, and the embeddings."""
     if sampler.posterior.kind == "laplace":
-        fit_laplace(sampler.posterior, items, sampler.generator("laplace"))
+        generator = sampler.generator("laplace", sampler.device)
+        fit_laplace(sampler.posterior, items, generator)
     z = finite_array(sampler.mean(items, mean_draws))
     sizes = adapter.sizes(evidence) if hasattr(adapter, "sizes") else None
     return Summary.fit(torch.from_numpy(z), sizes, sampler), z

@@ -137,7 +137,10 @@ class Packing(nn.Module):
 # %% ../../nbs/internals/parts.ipynb #9e3697ef
 @dataclass(frozen=True)
 class UserView:
-    """The user's `transform`, run on our items by `apply(items, seeded transform)`."""
+    """The user's `transform`, run on our items by `apply(items, seeded transform)`.
+
+    It runs on the CPU, as it would in a data loader.
+    """
 
     transform: Callable[[Any], Any]
     apply: Callable[[Any, Callable[..., Any]], Any]
@@ -147,7 +150,7 @@ class UserView:
 
         def seeded_transform(value: Any, key: int = 0) -> Any:
             with all_seeded((seed + key) % 2**63), torch.no_grad():
-                return self.transform(value.clone())
+                return self.transform(value.clone().cpu())
 
         return self.apply(items, seeded_transform)
 
@@ -185,7 +188,8 @@ class UserLoss(Loss):
     def forward(
         self, h1: Tensor, h2: Tensor, batch: Any, generator: Generator
     ) -> Tensor:
-        value = self.loss(h1, h2)
+        with h1.device:  # A loss with `torch.eye(n)` in it then runs on a GPU too.
+            value = self.loss(h1, h2)
         if not (isinstance(value, Tensor) and value.numel() == 1):
             found = (
                 tuple(value.shape)

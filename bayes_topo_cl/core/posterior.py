@@ -91,10 +91,12 @@ class Posterior(nn.Module):
 
     def draw(self, generator: torch.Generator) -> Weights:
         """One set of weights, μ + σε. Empty for point weights."""
-        return {
-            name: mean.addcmul(std, torch.empty_like(mean).normal_(generator=generator))
-            for name, (mean, std) in self.gaussians().items()
-        }
+        weights = {}
+        for name, (mean, std) in self.gaussians().items():
+            noise = torch.empty_like(mean, device=generator.device)
+            noise.normal_(generator=generator)
+            weights[name] = mean.addcmul(std, noise.to(mean.device))
+        return weights
 
     def mirror(self, weights: Weights) -> Weights:
         """The equally likely draw μ − σε."""

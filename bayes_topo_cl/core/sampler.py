@@ -67,10 +67,10 @@ class Sampler:
     def device(self) -> torch.device:
         return next(self.posterior.parameters()).device
 
-    def generator(self, stream: str, device: Any = None) -> Generator:
-        """A generator at the start of `stream`."""
+    def generator(self, stream: str, device: Any = "cpu") -> Generator:
+        """A generator at the start of `stream`. The host's give one answer on any device."""
         seed = self.seed + 1 + self.streams.index(stream)
-        return Generator(device or self.device).manual_seed(seed)
+        return Generator(device).manual_seed(seed)
 
     @torch.no_grad()
     @single_precision()

@@ -20,6 +20,7 @@ from tqdm import tqdm
 from .distributed import Divisible, ProcessGroup, process_group
 from .elbo import elbo_backward
 from .posterior import Posterior
+from .randomness import deterministic
 
 # %% ../../nbs/internals/trainer.ipynb #f3fc4c4c
 @dataclass(frozen=True)
@@ -95,6 +96,7 @@ class Trainer:
             [means, scales], schedule.learning_rate, fused=True
         )
 
+    @deterministic()
     def epoch(self, items: Any, n_items: int) -> None:
         network: Any = self.posterior.network
         draws, terms = self.schedule.weight_samples, []

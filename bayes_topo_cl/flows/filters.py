@@ -156,7 +156,8 @@ class SCNN(nn.Module):
 
         x = torch.atleast_3d(x)
         per_flow = max(1, x.shape[1] * weights[-1].shape[2])
-        chunks = x.split(max(1, _CACHED_FEATURES // per_flow))
+        at_once = _CACHED_FEATURES if x.is_cpu else _STORED_FEATURES
+        chunks = x.split(max(1, at_once // per_flow))
         if torch.is_grad_enabled() and len(x) * per_flow > _STORED_FEATURES:
             return torch.cat([checkpoint(run, c, use_reentrant=False) for c in chunks])
         return torch.cat([run(chunk) for chunk in chunks])

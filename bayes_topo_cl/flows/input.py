@@ -69,6 +69,9 @@ class FlowInput:
             complex = complex or data.complex
             observed = getattr(data, "observed", None) if observed is None else observed
             data = data.flows
+        data, observed = (
+            v.detach().cpu() if hasattr(v, "detach") else v for v in (data, observed)
+        )
         self.columns = _edge_names(data)
         if self.columns and (complex is None or complex is home):
             of_mask = _edge_names(observed)

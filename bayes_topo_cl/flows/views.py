@@ -62,7 +62,7 @@ class EdgeMasking(nn.Module):
     def forward(self, flows: Flows, generator: torch.Generator) -> Flows:
         x = flows.values
         shape = x.shape if self.training else x.shape[1:]
-        uniform = torch.rand(shape, generator=generator, device=x.device)
+        uniform = torch.rand(shape, generator=generator, device=generator.device).to(x)
         kept = uniform >= (self.rate if flows.drop is None else flows.drop)
         return replace(flows, values=x * kept)
 
@@ -77,7 +77,7 @@ class RandomFIR(nn.Module):
     def forward(self, flows: Flows, generator: torch.Generator) -> Flows:
         x, (lower, upper) = flows.values, flows.paths
         shape = 3, len(x) if self.training else 1
-        noise = torch.randn(shape, generator=generator, device=x.device)
+        noise = torch.randn(shape, generator=generator, device=generator.device).to(x)
         epsilon, alpha, beta = (
             std * row for std, row in zip(self.stds, noise, strict=True)
         )

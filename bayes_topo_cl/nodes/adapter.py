@@ -55,7 +55,8 @@ def damage_data(
     kept = keyed_uniform(ends.amin(0) * 2**32 + ends.amax(0), generator) >= edge_drop
     names = ("edge_weight", "edge_attr")
     per_edge = {name: items.data[name][kept] for name in names if name in items.data}
-    mask = torch.rand(x.shape[1], generator=generator, device=x.device) >= feature_drop
+    noise = torch.rand(x.shape[1], generator=generator, device=generator.device)
+    mask = noise.to(x.device) >= feature_drop
     changed = per_edge | {"x": x * mask, "edge_index": ends[:, kept]}
     return NodeData(type(items.data)(**items.data.to_dict() | changed))
 
@@ -75,7 +76,7 @@ def view_of_nodes(items: NodeData, transform: Callable[..., Any]) -> NodeData:
                 f"rows of {name}: change both, as with data.edge_subgraph(kept)"
             )
     view.num_nodes = n
-    return NodeData(view)
+    return NodeData(view.to(items.data.edge_index.device))
 
 
 def embed_nodes(module: nn.Module, items: NodeData) -> Tensor:
@@ -133,7 +134,7 @@ def _halved_listings(
 
 def _tensor(values: Any) -> Tensor:
     values = torch.as_tensor(values.toarray() if sp.issparse(values) else values)
-    return values.float() if values.is_floating_point() else values
+    return (values.float() if values.is_floating_point() else values).cpu()
 
 
 @dataclass(frozen=True, eq=False)

@@ -143,7 +143,8 @@ def _leading_directions(rows: Tensor, width: int, generator: torch.Generator) ->
 def _noisy(
     rows: Tensor, length: float, generator: torch.Generator, common: bool = False
 ) -> Tensor:
-    noise = torch.empty_like(rows[0] if common else rows).normal_(generator=generator)
+    noise = torch.empty_like(rows[0] if common else rows, device=generator.device)
+    noise = noise.normal_(generator=generator).to(rows.device)
     return rows.add(noise, alpha=length / rows.shape[1] ** 0.5)
 
 # %% ../../nbs/internals/diffusion.ipynb #84861886
@@ -222,7 +223,8 @@ def _in_place_of_far(
 def _between(
     items: Neighbourhoods, generator: torch.Generator, noise: float
 ) -> Neighbourhoods:
-    inward, outward = torch.rand(2, generator=generator, device=generator.device)
+    shares = torch.rand(2, generator=generator, device=generator.device)
+    inward, outward = shares.to(items.far.device)
     far = items.far.lerp(items.beyond, outward).lerp(items.own, inward / 2)
     own = _noisy(items.own, noise / 10, generator, common=True)
     return replace(items, own=own, far=far)

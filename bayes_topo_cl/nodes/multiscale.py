@@ -452,7 +452,7 @@ def _masked(rows: NodeRows, generator: Generator) -> NodeRows:
         chance = torch.rand(
             block.shape[-1], generator=generator, device=generator.device
         )
-        return block * (chance >= 0.2)
+        return block * (chance.to(block.device) >= 0.2)
 
     return replace(rows, local=mask(rows.local), far=mask(rows.far))
 

@@ -32,7 +32,7 @@ def mask_features(graph: Graph, rate: float, generator: torch.Generator) -> Grap
     noise = torch.rand(
         graph.features.shape[1], generator=generator, device=generator.device
     )
-    return replace(graph, feature_mask=noise >= rate)
+    return replace(graph, feature_mask=noise.to(graph.rows.device) >= rate)
 
 # %% ../../nbs/11_vgcl.ipynb #e7f7d7d2
 def damage(
