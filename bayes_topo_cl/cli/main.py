@@ -37,7 +37,9 @@ def _run(command: Command, stop: Stop) -> None:
     elif isinstance(command, Reproduce):
         from bayes_topo_cl.reproduce import runs
 
-        runs.run(command.name, command.out, bool(command.full))
+        runs.run(
+            command.name, command.out, bool(command.full), command.device, command.jobs
+        )
     elif only_assists():
         from bayes_topo_cl.cli import models
 

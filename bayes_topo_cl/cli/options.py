@@ -258,6 +258,10 @@ class Reproduce:
     """Folder of runs, to start or resume."""
     full: Switch = field(default=None, kw_only=True)
     """The papers' whole protocol; slow."""
+    device: Literal["cpu", "cuda"] | None = field(default=None, kw_only=True)
+    """Where to train (default: a GPU if there is one)."""
+    jobs: Annotated[int, Parameter(metavar="N")] = field(default=1, kw_only=True)
+    """How many runs of a long experiment to make at a time."""
 
 
 DataCommand = Nodes | Flows | Tracks | Graphs
