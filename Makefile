@@ -30,8 +30,9 @@ jupyter: $(READY)
 
 docs: $(READY)
 	$(BIN)/python tools/readme.py
-	$(BIN)/python tools/frames.py
-	$(BIN)/python tools/build_site.py
+	@command -v quarto >/dev/null || { echo "Install Quarto first: https://quarto.org"; exit 1; }
+	PATH="$(CURDIR)/$(BIN):$$PATH" nbdev-docs
+	@echo "To read the site: python -m http.server --bind 127.0.0.1 --directory _docs"
 
 dist: $(READY)
 	rm -rf dist

@@ -2,6 +2,9 @@ project:
   type: website
   output-dir: _docs
   resources: [frames/**/*.webp]
+  # nbdev runs Quarto in a copy of this folder, beside it.
+  pre-render: python ../tools/quarto_hooks.py before
+  post-render: python ../tools/quarto_hooks.py after
 
 execute:
   enabled: false
@@ -26,7 +29,7 @@ website:
   sidebar:
     style: docked
     collapse-level: 1
-    # tools/build_site.py expands the patterns. A page stands where it first matches.
+    # tools/quarto_hooks.py expands the patterns. A page stands where it first matches.
     contents:
       - text: Start here
         href: index.ipynb

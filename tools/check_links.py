@@ -1,6 +1,5 @@
 """List the relative links and anchors in the notebooks that lead nowhere. Builds nothing."""
 
-import ast
 import re
 import sys
 from collections.abc import Iterator
@@ -8,17 +7,11 @@ from functools import cache
 from pathlib import Path
 
 from api_reference import reference_pages
-from common import NOTEBOOKS, ROOT, notebooks
-from fastcore.nbio import NbCell, read_nb
+from common import NOTEBOOKS, ROOT, defined_names, notebooks
+from fastcore.nbio import read_nb
 
 LINK = re.compile(r"\]\((?!\w+:)([^\s)#]*)(?:#([^\s)]+))?\)")
 CODE = re.compile(r"```.*?```|`[^`\n]*`|\$\$.*?\$\$|\$[^$\n]*\$", re.DOTALL)
-
-
-def defined_names(cell: NbCell) -> list[str]:
-    """The functions and classes of a code cell."""
-    tree = ast.parse(cell.source).body
-    return [n.name for n in tree if isinstance(n, ast.FunctionDef | ast.ClassDef)]
 
 
 def slug(heading: str) -> str:

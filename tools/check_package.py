@@ -19,13 +19,15 @@ USER_ENV = {
 } | {"OMP_NUM_THREADS": "1"}
 INSTALL = "install", "--quiet", "--no-compile", "--only-binary=:all:"
 INSPECTION = """
-import importlib.util, pathlib, sys
+import importlib.metadata, importlib.util, pathlib, re, sys
 import bayes_topo_cl as btcl
 
 folder = pathlib.Path(btcl.__file__).parent
 assert folder.is_relative_to(sys.prefix), f"imported from {folder}"
 assert (folder / "py.typed").exists(), "py.typed is not shipped"
 assert not importlib.util.find_spec("nbdev"), "a development tool was installed"
+description = importlib.metadata.metadata("bayes_topo_cl")["Description"]
+assert not re.search("][(](?!https://|#)", description), "a link would be dead on PyPI"
 for name in dir(btcl):
     getattr(btcl, name)
 """

@@ -1,11 +1,13 @@
 """What the development tools share: where things are, and how notebooks run."""
 
+import ast
 import os
 import re
 import sys
 from configparser import ConfigParser
 from pathlib import Path
 
+from fastcore.nbio import NbCell
 from nbdev.config import set_version
 from nbdev.doclinks import nbdev_export
 
@@ -38,6 +40,12 @@ def notebooks() -> list[Path]:
 
 def is_widget(source: str) -> bool:
     return bool(re.search(r"^(_ = )?interact\(", source, re.MULTILINE))
+
+
+def defined_names(cell: NbCell) -> list[str]:
+    """The functions and classes of a code cell."""
+    tree = ast.parse(cell.source).body
+    return [n.name for n in tree if isinstance(n, ast.FunctionDef | ast.ClassDef)]
 
 
 def export() -> None:

@@ -38,13 +38,14 @@ def blocks(cell: NbCell) -> Iterator[str]:
             yield f"```text\n{text.rstrip()}\n```"
 
 
-def write_readme() -> None:
+def readme() -> str:
+    """The README's text. Its pictures are written on the way."""
     shutil.rmtree(PICTURES, ignore_errors=True)
     PICTURES.mkdir()
     cells = read_nb(NOTEBOOKS / "index.ipynb").cells
     text = "\n\n".join([NOTICE, *(block for cell in cells for block in blocks(cell))])
-    (ROOT / "README.md").write_text(f"{text}\n", encoding="utf-8")
+    return f"{text}\n"
 
 
 if __name__ == "__main__":
-    write_readme()
+    (ROOT / "README.md").write_text(readme(), encoding="utf-8")

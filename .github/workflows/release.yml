@@ -20,6 +20,9 @@ jobs:
       - name: Check that the tag names the version in settings.ini
         run: grep --fixed-strings --line-regexp "version = ${GITHUB_REF_NAME#v}" settings.ini
       - run: pip install build && python -m build
+        env:
+          # Makes the README's links and picture work on PyPI.
+          BTCL_SOURCE_URL: ${{ github.server_url }}/${{ github.repository }}
       - run: python tools/check_package.py
       - uses: actions/upload-artifact@v4
         with:

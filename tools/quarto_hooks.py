@@ -1,20 +1,25 @@
-"""Build the site in _docs/ with Quarto. No notebook is run: pages show stored outputs."""
+"""What Quarto runs before and after it renders, when nbdev's commands call it in _proc/.
+
+`before` turns nbdev's copies of the notebooks into our pages, and `after` completes the
+search or writes the README. Pages show stored outputs.
+"""
 
 import ast
 import json
+import os
 import re
 import shutil
 import subprocess
+import sys
 from html import escape
 from pathlib import Path
 
 import yaml
-from api_reference import reference_pages
 from bs4 import BeautifulSoup
-from check_links import defined_names
-from common import NOTEBOOKS, ROOT, SITE, is_widget, notebooks
-from fastcore.nbio import NbCell, mk_cell, read_nb, write_nb
-from frames import stored
+from common import NOTEBOOK_ENV, NOTEBOOKS, ROOT, defined_names, is_widget, notebooks
+from fastcore.nbio import NbCell, mk_cell, nb2str, read_nb
+from frames import FRAMES, stored
+from readme import readme
 
 STAGE = ROOT / "_proc"
 HEAD = re.compile(r"\s*# (.+)\s*(?:> (.+))?((?s:.*))")
@@ -86,6 +91,13 @@ def sliders(path: Path, knobs: dict[str, dict], still: NbCell) -> NbCell:
     return mk_cell(f"```{{=html}}\n{html}{''.join(labels)}</div>\n```", "markdown")
 
 
+def update(file: Path, text: str) -> None:
+    """A preview renders again whenever a file is written, even with the same text."""
+    if not file.exists() or file.read_text(encoding="utf-8") != text:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, encoding="utf-8")
+
+
 def stage(path: Path) -> None:
     notebook = read_nb(path)
     first, *others = notebook.cells
@@ -107,8 +119,10 @@ def stage(path: Path) -> None:
                 alt = "A plot for the section: " + re.sub(r'[`$"\\]', "", section)
                 cell.directives = cell.directives | {"fig-alt": f'"{alt}"'}
             cells += shown(cell, in_guide)
+    for number, cell in enumerate(cells):
+        cell["id"] = f"cell-{number}"
     notebook.cells = cells
-    write_nb(notebook, STAGE / path.relative_to(NOTEBOOKS))
+    update(STAGE / path.relative_to(NOTEBOOKS), nb2str(notebook))
 
 
 def expanded(entries: list, listed: set[Path]) -> list:
@@ -126,12 +140,12 @@ def expanded(entries: list, listed: set[Path]) -> list:
     return result
 
 
-def complete_search() -> None:
+def complete_search(site: Path) -> None:
     """Index what Quarto leaves out: a page's opening tables and lists, and parameters."""
-    file = SITE / "search.json"
+    file = site / "search.json"
     entries = json.loads(file.read_text(encoding="utf-8"))
     for entry in [entry for entry in entries if "#" not in entry["href"]]:
-        page = (SITE / entry["href"]).read_text(encoding="utf-8")
+        page = (site / entry["href"]).read_text(encoding="utf-8")
         main = BeautifulSoup(page, "html.parser").main
         for block in main.select(".parameters[id]"):
             href = f"{entry['href']}#{block['id']}"
@@ -143,27 +157,41 @@ def complete_search() -> None:
     file.write_text(json.dumps(entries), encoding="utf-8")
 
 
-def main() -> None:
-    if not shutil.which("quarto"):
-        raise SystemExit("Install Quarto first: https://quarto.org")
-    for folder in STAGE, SITE:
-        shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(NOTEBOOKS, STAGE, ignore=shutil.ignore_patterns("*.ipynb", ".*"))
-    for path in notebooks():
-        stage(path)
-    (STAGE / "reference").mkdir(exist_ok=True)
+def write_references() -> None:
+    from api_reference import reference_pages  # imports the whole package
+
     for name, text in reference_pages().items():
-        (STAGE / "reference" / name).write_text(text, encoding="utf-8")
-    config = yaml.safe_load((NOTEBOOKS / "_quarto.yml").read_text(encoding="utf-8"))
-    sidebar = config["website"]["sidebar"]
-    sidebar["contents"] = expanded(sidebar["contents"], set())
-    (STAGE / "_quarto.yml").write_text(yaml.dump(config), encoding="utf-8")
-    subprocess.run(["quarto", "render", "--log-level=warning"], cwd=STAGE, check=True)
-    shutil.move(STAGE / SITE.name, SITE)
-    complete_search()
-    print(f"Built {len(list(SITE.rglob('*.html')))} pages. To read them:")
-    print(f"python -m http.server --bind 127.0.0.1 --directory {SITE.name}")
+        update(STAGE / "reference" / name, text)
+
+
+def before(whole: bool) -> None:
+    config = yaml.safe_load((STAGE / "_quarto.yml").read_text(encoding="utf-8"))
+    if whole:
+        frames = [sys.executable, ROOT / "tools" / "frames.py"]
+        subprocess.run(frames, env=NOTEBOOK_ENV, check=True)
+        shutil.rmtree(STAGE / FRAMES.name, ignore_errors=True)
+        shutil.copytree(FRAMES, STAGE / FRAMES.name)
+    for path in notebooks():
+        if (STAGE / path.relative_to(NOTEBOOKS)).exists():
+            stage(path)
+    # nbdev-readme takes the sidebar out.
+    if sidebar := config["website"].get("sidebar"):
+        if whole or not (STAGE / "reference" / "api.qmd").exists():
+            write_references()
+        sidebar["contents"] = expanded(sidebar["contents"], set())
+        update(STAGE / "_quarto.yml", yaml.dump(config))
+
+
+def after(whole: bool) -> None:
+    if whole:
+        complete_search(Path(os.environ["QUARTO_PROJECT_OUTPUT_DIR"]))
+    for file in map(Path, os.environ["QUARTO_PROJECT_OUTPUT_FILES"].splitlines()):
+        # Quarto's own README would have the site's links and pictures.
+        if file.name == "README.md":
+            file.write_text(readme(), encoding="utf-8")
+            shutil.rmtree(file.parent / "index_files", ignore_errors=True)
 
 
 if __name__ == "__main__":
-    main()
+    hook = {"before": before, "after": after}[sys.argv[1]]
+    hook(whole="QUARTO_PROJECT_RENDER_ALL" in os.environ)
