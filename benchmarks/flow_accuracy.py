@@ -172,8 +172,11 @@ def swapped(**steps):
     """The default, with some steps of its descriptor replaced."""
 
     class Swapped(btcl.SCL):
-        def make_descriptor(self, sc, flows, kept):
-            return defaults.Descriptor.fit(sc, flows, kept, self.n_references, **steps)
+        def make_descriptor(self, sc, flows, kept, scales):
+            options = {"scales": scales} | steps
+            return defaults.Descriptor.fit(
+                sc, flows, kept, self.n_references, **options
+            )
 
     return partial(scl, learner=Swapped)
 
@@ -181,9 +184,9 @@ def swapped(**steps):
 def ablation():
     weigh = defaults.weigh
 
-    def weigh_without(prefix):
+    def weigh_without(word):
         def kept(blocks, *rest):
-            some = {n: b for n, b in blocks.items() if not n.startswith(prefix)}
+            some = {n: b for n, b in blocks.items() if word not in n}
             return dict.fromkeys(blocks, 0.0) | weigh(some, *rest)
 
         return swapped(weigh=kept)
@@ -191,7 +194,7 @@ def ablation():
     def by_own_evidence(blocks, surrogates, bonus):
         """Under another name, the gradient's block is weighed like any other."""
         renamed = (
-            {n.replace("gradient", "other"): b for n, b in each.items()}
+            {(n.kind, n.part.replace("gradient", "other")): b for n, b in each.items()}
             for each in (blocks, surrogates)
         )
         return dict(zip(blocks, weigh(*renamed, bonus).values(), strict=True))
@@ -213,13 +216,13 @@ def ablation():
         ),
         "no references": (partial(scl, n_references=0), ["drifters", routes]),
         "no pooled blocks": (weigh_without("what"), [eddies, sources]),
-        "no whole-flow block": (weigh_without("where flow"), ["patterns"]),
+        "no whole-flow block": (weigh_without("flow"), ["patterns"]),
         "no shrinkage": (
             swapped(references=descriptors.leading_directions),
             ["patterns", routes],
         ),
         "one scale": (
-            swapped(n_scales=1),
+            swapped(scales=(1, 0)),
             [eddies, sources],
         ),
         "gaps read as zeros": (

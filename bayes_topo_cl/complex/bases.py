@@ -11,18 +11,9 @@ from scipy.linalg import qr
 
 from .simplices import EdgeTable
 from .subspaces import Subspaces, blocks
+from ..data.directions import principal_axes
 
 # %% ../../nbs/internals/bases.ipynb #6345c29b
-def _principal_directions(rows: np.ndarray, floor: float, k: int) -> np.ndarray:
-    "Up to `k` leading directions of `rows`, signed so as to follow a reorientation."
-    tall = rows.shape[0] > rows.shape[1]
-    energy, vectors = np.linalg.eigh(rows.T @ rows if tall else rows @ rows.T)
-    keep = np.flatnonzero(energy > max(floor, 1e-10 * energy.max(initial=0)))[::-1][:k]
-    scores = rows @ vectors[:, keep] if tall else vectors[:, keep]
-    scores *= np.sign(np.random.default_rng(0).normal(size=len(rows)) @ scores)
-    return (scores / np.linalg.norm(rows.T @ scores, axis=0)).T @ rows
-
-
 def harmonic_columns(
     spaces: Subspaces, edges: np.ndarray, k: int, flows: np.ndarray | None = None
 ) -> np.ndarray:
@@ -34,7 +25,7 @@ def harmonic_columns(
         seed *= np.sign(edges[:, 1] - edges[:, 0])
     if flows is not None:
         floor = 1e-16 * np.vdot(flows, flows)
-        leading = _principal_directions(spaces.split(flows)[2], floor, k)
+        leading = principal_axes(spaces.split(flows)[2], k, floor)[1].T
         seeds[: len(leading)] = leading
     for block in blocks(k, len(edges)):
         seeds[block] = spaces.split(seeds[block])[2]

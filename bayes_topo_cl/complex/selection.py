@@ -23,6 +23,7 @@ from bayes_topo_cl.complex.imputation import (
     learn_weights,
 )
 from .priors import Family, edge_sizes
+from ..data.directions import principal_axes
 from ..uncertainty.holdout import folds
 
 # %% ../../nbs/internals/imputer_fit.ipynb #ffa3ec4a
@@ -184,14 +185,14 @@ def summarise_history(
     deviations = spaced(flows, 512) - centre
     known, n = np.nan_to_num(deviations), len(deviations)
     standard = known / _spread(deviations)
-    variances, axes = np.linalg.eigh(standard @ standard.T / n)
+    variances, axes = principal_axes(standard.T / np.sqrt(n))
     strong = axes[:, variances > (1 + np.sqrt(np.isfinite(centre).sum() / n)) ** 2]
     rest = deviations - strong @ (strong.T @ known)
     prior = family.prior(_spread(rest), False, weights)
     if weights is None:
         prior = learn_weights(prior, spaced(rest, 4))
     return HistoryModel(
-        prior, centre, known.T @ axes[:, -MAX_FACTORS:] / np.sqrt(n), positive
+        prior, centre, known.T @ axes[:, :MAX_FACTORS] / np.sqrt(n), positive
     )
 
 

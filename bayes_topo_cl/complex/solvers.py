@@ -79,31 +79,27 @@ def _dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def conjugate_gradients(
-    multiply: Solve, precondition: Solve, b: np.ndarray, tolerance: np.ndarray
+    multiply: Solve,
+    b: np.ndarray,
+    tolerance: np.ndarray | float,
+    precondition: Solve = np.asarray,
+    max_steps: int = 20_000,
 ) -> np.ndarray:
     "Solve for each column of `b`, until its preconditioned residual is in tolerance."
-    solution, active = np.zeros_like(b), np.arange(b.shape[1])
-    y, residual, direction = np.zeros_like(b), b.copy(), precondition(b)
+    y, residual, direction = np.zeros_like(b), b.copy(), precondition(b).copy()
     size = _dots(residual, direction)
-    for _ in range(20_000):
-        going = size > tolerance[active] ** 2
-        if not going.all():
-            solution[:, active] = y
-            active, size = active[going], size[going]
-            y, residual, direction = (
-                a.compress(going, axis=1) for a in (y, residual, direction)
-            )
-        if not len(active):
+    for _ in range(max_steps):
+        if not (going := size > tolerance**2).any():
             break
         image = multiply(direction)
-        step = size / _dots(direction, image)
+        step = going * size / np.where(going, _dots(direction, image), 1)
         y += step * direction
         residual -= step * image
         smoothed = precondition(residual)
         size, previous = _dots(residual, smoothed), size
-        direction = smoothed + size / previous * direction
-    solution[:, active] = y
-    return solution
+        direction *= going * size / np.where(going, previous, 1)
+        direction += smoothed
+    return y
 
 
 def tree_preconditioner(laplacian: sp.csr_array) -> Solve:
@@ -161,7 +157,7 @@ class LeastSquares:
         "Solve the normal equations, to a precision relative to each column's `scale`."
         if self.direct is None:
             b, tolerance = np.ascontiguousarray(b), self.tolerance * scale
-            return conjugate_gradients(self.multiply, self.precondition, b, tolerance)
+            return conjugate_gradients(self.multiply, b, tolerance, self.precondition)
         y = self.direct(b)
         for _ in range(3 if self.singular else 0):
             residual = b - self.multiply(y)

@@ -43,6 +43,7 @@ _CLASS_HOMES = {
     "FeatureAxes": "nodes.multiscale",
     "FlowAdapter": "flows.adapter",
     "Descriptor": "flows.default",
+    "Block": "flows.default",
     "TrackDescriptor": "flows.tracks",
     "GraphAdapter": "graphs.adapter",
     "SimplicialComplex": "",

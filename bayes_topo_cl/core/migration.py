@@ -61,6 +61,18 @@ def _weights(weights: dict[str, Any], encoder: str) -> dict[str, Any]:
     return upgraded
 
 # %% ../../nbs/internals/migration.ipynb #ba627794
+def _descriptor(old: dict[str, Any]) -> Any:
+    blocks = [
+        dict(zip(("kind", "part"), name.split(), strict=True))
+        | {"reader": reader, "centre": old["centres"][name]}
+        | {"radius": old["radii"][name], "weight": old["weights"][name]}
+        for name, reader in old["readers"].items()
+    ]
+    same = {name: old[name] for name in ("n_scales", "typical_size", "keeps_all")}
+    new = {"n_merges": 0, "blocks": [rebuild("Block", block) for block in blocks]}
+    return rebuild("Descriptor", same | new)
+
+
 def _adapter(learner: str, spec: dict[str, Any], params: dict[str, Any]) -> Any:
     if learner == "VGCL":
         return rebuild(
@@ -75,7 +87,7 @@ def _adapter(learner: str, spec: dict[str, Any], params: dict[str, Any]) -> Any:
             },
         )
     if learner == "SCL":
-        descriptor = spec["descriptor"] and rebuild("Descriptor", spec["descriptor"])
+        descriptor = spec["descriptor"] and _descriptor(spec["descriptor"])
         debias = params["debias"]
         gammas = debias if isinstance(debias, dict) else dict.fromkeys(spec["kept"], 1)
         return rebuild(

@@ -8,6 +8,7 @@ __all__ = ['FlowAdapter', 'view_of_flows', 'embed_flows']
 # %% ../../nbs/internals/flow_adapter.ipynb #d80606bc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,11 +17,11 @@ import scipy.sparse as sp
 import torch
 from torch import Tensor, nn
 
-from ..complex.hodge import KINDS, SimplicialComplex
+from ..complex.hodge import SimplicialComplex
 from ..core.parts import checked_rows
 from .debiasing import hodge_directions
-from .default import Described, Descriptor, make_fields
-from .descriptors import fill_gaps
+from .default import Described, Descriptor
+from .descriptors import Field, fill_gaps
 from .dropout import spectral_dropout
 from .filters import factored_laplacians
 from .input import FlowInput
@@ -80,14 +81,10 @@ class FlowAdapter:
         whole = self.as_input(given)
         x = whole.flows
         values = x.data if sp.issparse(x) else x
-        # A path crosses an edge once, and that is no count of trips.
-        if (
-            given.traits is None
-            and are_counts(values)
-            and np.abs(values).max(initial=0) > 1
-        ):
-            first = x.copy()
-            (first.data if sp.issparse(x) else first)[:] = halve(values, rng)
+        # Counts and paths are thinned. A measurement of every edge is hidden instead.
+        if np.count_nonzero(values) < np.prod(x.shape) / 10 or are_counts(values):
+            first = (x := sp.csr_array(x)).copy()
+            first.data = halve(x.data, rng)
             changes = [{"flows": first}, {"flows": x - first}]
         else:
             side = rng.random(x.shape[1]) < 0.5
@@ -122,11 +119,15 @@ class FlowAdapter:
         for x, mask in given.chunks(sparse):
             yield x if mask is None else fill_gaps(given.complex, x, mask, *self.gaps)
 
+    @cached_property
+    def _fields(self) -> dict[str, Field]:
+        return self.descriptor.fields(self.complex) if self.descriptor else {}
+
     def _describe(self, sc: SimplicialComplex, chunks: Any) -> Described:
         descriptor: Any = self.descriptor
         if sc is not self.complex:
             descriptor.check_portable(sc)
-        fields = make_fields(sc, KINDS)
+        fields = self._fields if sc is self.complex else descriptor.fields(sc)
         return Described(torch.cat([descriptor(fields, x) for x in chunks]))
 
 # %% ../../nbs/internals/flow_adapter.ipynb #913b8813

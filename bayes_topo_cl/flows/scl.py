@@ -30,7 +30,7 @@ from ..core.posterior import Prior
 from .adapter import FlowAdapter, embed_flows, view_of_flows
 from .debiasing import Debiased
 from .default import Descriptor, FlowDescriptorEncoder, NeighbourWalk
-from .descriptors import fill_gaps, gap_weights
+from .descriptors import count_scales, fill_gaps, gap_weights
 from .dropout import kept_kinds
 from .filters import SCNN, magnitude_readout, mean_readout
 from .input import FlowInput
@@ -291,7 +291,10 @@ class SCL(Learner):
         )
         if self.encoder == "descriptor":
             x = x if mask is None else fill_gaps(sc, x, mask, *adapter.gaps)
-            adapter = replace(adapter, descriptor=self.make_descriptor(sc, x, kept))
+            n_scales, n_merges = count_scales(sc)
+            scales = n_scales, n_merges if version > 1 else 0
+            descriptor = self.make_descriptor(sc, x, kept, scales)
+            adapter = replace(adapter, descriptor=descriptor)
         if given.traits and adapter.described and self.keep is None and version > 1:
             traits = given.traits[given.sample_rows()]
             tracks = TrackDescriptor.fit(sc, traits, self.n_references // 4)
@@ -299,10 +302,14 @@ class SCL(Learner):
         return adapter, given
 
     def make_descriptor(
-        self, sc: SimplicialComplex, flows: np.ndarray, kept: tuple[str, ...]
+        self,
+        sc: SimplicialComplex,
+        flows: np.ndarray,
+        kept: tuple[str, ...],
+        scales: tuple[int, int],
     ) -> Descriptor:
         """For subclasses: the descriptor, fitted to a sample of complete `flows`."""
-        return Descriptor.fit(sc, flows, kept, self.n_references)
+        return Descriptor.fit(sc, flows, kept, self.n_references, scales=scales)
 
     def make_network(
         self, adapter: Any, width_of: Callable[[nn.Module], int]
@@ -311,7 +318,7 @@ class SCL(Learner):
         width, batches = self.n_components, Minibatches(size)
         encoder: Any
         if self.encoder == "descriptor":
-            width = 1 + sum(map(len, adapter.descriptor.centres.values()))
+            width = adapter.descriptor.width
             width += len(adapter.tracks.centre) if adapter.tracks else 0
             encoder = FlowDescriptorEncoder(width, self.n_components)
             head, batches = encoder.learned_half, Minibatches(_BATCH, 1, 8 * _BATCH)
