@@ -50,7 +50,7 @@ def _count_holes(sc: SimplicialComplex) -> int:
 def _split_size(flows: Any) -> tuple[Any, np.ndarray]:
     """Unit-length flows and their lengths, whatever their units. Sparse stays sparse."""
     if sp.issparse(flows):
-        counts = np.diff(flows.indptr)
+        counts = np.diff((flows := flows.tocsr()).indptr)
         row, peak = np.arange(len(counts)).repeat(counts), np.full(len(counts), 1e-300)
         np.maximum.at(peak, row, np.abs(flows.data))
         scaled = flows.data / peak[row]
