@@ -16,13 +16,14 @@ from .console import say
 from .folder import ResultFolder, Writer
 from .models import check_related, new_model, read_input, saved_extras
 from .options import DataCommand
-from .outputs import write_csv
+from .outputs import write_csv, write_parquet
 from .peers import go_on_alone
 from .stopping import Stop
 from ..io import InputError
 from ..io.items import Items
+from ..report import item_answers
 from ..report.examine import examine
-from ..report.findings import Findings
+from ..report.findings import Answer, Findings
 from ..report.page import render
 
 # %% ../../nbs/toolkit/cli/commands.ipynb #a6007399
@@ -31,9 +32,9 @@ def publish(
 ) -> None:
     """Put the findings' tables and report in `folder`, with the files of other `writers`."""
     for findings in chapters:
-        writers = writers | {
-            n: partial(write_csv, rows) for n, rows in findings.files.items()
-        }
+        for name, rows in findings.files.items():
+            write: Any = write_parquet if name.endswith(".parquet") else write_csv
+            writers = writers | {name: partial(write, rows)}
     page = render(chapters, folder.check(writers))
     folder.publish(writers | {"report.html": lambda path: path.write_bytes(page)})
 
@@ -49,6 +50,30 @@ def _embed(command: DataCommand, items: Items, model: Any) -> Any:
     return model.fit_embed(items.data, checkpoint=command.learning.checkpoint)
 
 
+def _without_answers(
+    run: item_answers.Embedded, novelty: Any, why: str
+) -> list[Answer]:
+    """What can be said a chunk of the embedding at a time."""
+    left_out = Answer(
+        "Answers",
+        f"Left out: groups, neighbours, oddities, links, predictions and the map, {why}.",
+    )
+    novel = [] if novelty is None else [item_answers.novelty(run, novelty)]
+    model = item_answers.training(run.embedding.model)
+    return [left_out, *novel, item_answers.certainty(run), model]
+
+
+def _rename(findings: Findings, old: str, new: str) -> None:
+    for answer in findings.answers:
+        answer.files = {new if n == old else n: t for n, t in answer.files.items()}
+        for table in answer.tables:
+            table.file = new if table.file == old else table.file
+
+
+def _embeddings_file(command: DataCommand) -> str:
+    return "embeddings.parquet" if command.output.parquet else "embeddings.csv"
+
+
 def _find(
     command: DataCommand, items: Items, model: Any
 ) -> tuple[Findings, dict[str, Writer]]:
@@ -62,7 +87,19 @@ def _find(
         extras = saved_extras(command, items)
         writers["model.safetensors"] = partial(embedding.model.save, extras=extras)
     title = f"{command.kind.capitalize()} of {command.input.resolve().name}"
-    return examine(title, items, embedding, novelty, command.learning.seed), writers
+    if embedding is None or command.output.has_answers(len(items.ids)):
+        findings = examine(title, items, embedding, novelty, command.learning.seed)
+    else:
+        findings = examine(title, items)
+        why = (
+            f"which for {len(items.ids):,} {command.kind} may not fit in memory. Pass --answers to try them"
+            if command.output.answers is None
+            else "as asked"
+        )
+        run = item_answers.Embedded(items, embedding)
+        findings.answers += _without_answers(run, novelty, why)
+    _rename(findings, "embeddings.csv", _embeddings_file(command))
+    return findings, writers
 
 # %% ../../nbs/toolkit/cli/commands.ipynb #4c9ce193
 def _without_folders(lines: list[str], paths: list[Path]) -> list[str]:
@@ -80,9 +117,10 @@ def _main_results(command: DataCommand, items: Items) -> list[str]:
         )
     is_written = {
         "hodge.csv": command.kind == "flows",
-        "embeddings.csv": embeds,
+        _embeddings_file(command): embeds,
         "model.safetensors": embeds and not command.learning.model,
-        "predictions.csv": items.labels is not None or items.values is not None,
+        "predictions.csv": command.output.has_answers(len(items.ids))
+        and (items.labels is not None or items.values is not None),
     }
     return [name for name in is_written if is_written[name]]
 

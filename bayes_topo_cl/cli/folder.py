@@ -24,6 +24,7 @@ _MAIN_RESULTS = {
     "report.html",
     "model.safetensors",
     "embeddings.csv",
+    "embeddings.parquet",
     "walk_embeddings.csv",
     "predictions.csv",
     "hodge.csv",

@@ -93,7 +93,9 @@ def saved_extras(command: DataCommand, items: Items) -> dict[str, Any]:
 def check_related(items: Items, novelty: np.ndarray) -> None:
     """Refuse a graph that shares nothing but its ids with that of a featureless model."""
     if isinstance(items, NodeItems) and items.features is None:
-        is_novel = novelty[np.unique(items.edges)] > 1
+        is_linked = np.zeros(len(novelty), bool)
+        is_linked[items.edges[0]] = is_linked[items.edges[1]] = True
+        is_novel = novelty[is_linked] > 1
         if is_novel.sum() > len(is_novel) / 2:
             raise InputError(
                 "this is not the graph that the model was fitted on. With no features, the "

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Count', 'Column', 'Columns', 'File', 'Switch', 'DataCommand', 'Command', 'COMMANDS', 'Reading', 'NodeReading',
-           'FlowReading', 'TrackReading', 'GraphReading', 'Output', 'Training', 'Learning', 'FlowLearning', 'Demo',
-           'Nodes', 'Flows', 'Tracks', 'Graphs', 'Reproduce', 'UsageError', 'build_app', 'parse']
+           'FlowReading', 'TrackReading', 'GraphReading', 'Output', 'Results', 'Training', 'Learning', 'FlowLearning',
+           'Demo', 'Nodes', 'Flows', 'Tracks', 'Graphs', 'Reproduce', 'UsageError', 'build_app', 'parse']
 
 # %% ../../nbs/toolkit/cli/options.ipynb #b6008ea7
 from collections.abc import Sequence
@@ -153,6 +153,20 @@ class Output:
 
 
 @dataclass(kw_only=True)
+class Results(Output):
+    """What a data command writes."""
+
+    parquet: Switch = None
+    """Write embeddings.parquet, a third of the size, in place of embeddings.csv."""
+    answers: bool | None = None
+    """Find groups, neighbours, oddities, links and predictions (default: up to 1,500,000 items)."""
+
+    def has_answers(self, n_items: int) -> bool:
+        """Whether they are wanted. They hold all embeddings in memory, several times over."""
+        return n_items <= 1_500_000 if self.answers is None else self.answers
+
+
+@dataclass(kw_only=True)
 class Training:
     """How any model is fitted."""
 
@@ -205,7 +219,7 @@ class Nodes:
     kind: ClassVar[str] = "nodes"
     input: Annotated[Path, _FILE]
     """Edge list: source, target and perhaps weight."""
-    output: Annotated[Output, _OUTPUT] = field(kw_only=True)
+    output: Annotated[Results, _OUTPUT] = field(kw_only=True)
     learning: Annotated[Learning, _LEARNING] = field(default_factory=Learning)
     reading: Annotated[NodeReading, _READING] = field(default_factory=NodeReading)
 
@@ -217,7 +231,7 @@ class Flows:
     kind: ClassVar[str] = "flows"
     input: Annotated[Path, _FILE]
     """Source, target and value; or one row a trip; or TNTP."""
-    output: Annotated[Output, _OUTPUT] = field(kw_only=True)
+    output: Annotated[Results, _OUTPUT] = field(kw_only=True)
     learning: Annotated[FlowLearning, _LEARNING] = field(default_factory=FlowLearning)
     reading: Annotated[FlowReading, _READING] = field(default_factory=FlowReading)
 
@@ -229,7 +243,7 @@ class Tracks:
     kind: ClassVar[str] = "tracks"
     input: Annotated[Path, _FILE]
     """Rows of track, time, latitude and longitude."""
-    output: Annotated[Output, _OUTPUT] = field(kw_only=True)
+    output: Annotated[Results, _OUTPUT] = field(kw_only=True)
     learning: Annotated[FlowLearning, _LEARNING] = field(default_factory=FlowLearning)
     reading: Annotated[TrackReading, _READING] = field(default_factory=TrackReading)
 
@@ -241,7 +255,7 @@ class Graphs:
     kind: ClassVar[str] = "graphs"
     input: Annotated[Path, _FILE]
     """Rows of graph, source and target; or a TU folder; or a table of SMILES."""
-    output: Annotated[Output, _OUTPUT] = field(kw_only=True)
+    output: Annotated[Results, _OUTPUT] = field(kw_only=True)
     learning: Annotated[Learning, _LEARNING] = field(default_factory=Learning)
     reading: Annotated[GraphReading, _READING] = field(default_factory=GraphReading)
 

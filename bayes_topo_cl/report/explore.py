@@ -45,7 +45,12 @@ class Exploration:
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables that a command writes, by the names of their files without `.csv`."""
-        return {Path(name).stem: rows for name, rows in self.findings.files.items()}
+        return {
+            Path(name).stem: rows
+            if isinstance(rows, pd.DataFrame)
+            else pd.concat(rows.frames(), ignore_index=True)
+            for name, rows in self.findings.files.items()
+        }
 
     @cached_property
     def html(self) -> str:

@@ -18,6 +18,7 @@ from ..io.items import STILL, Items
 from bayes_topo_cl.report.findings import (
     Answer,
     Curve,
+    EmbeddingTable,
     Table,
     counted,
     labels_of,
@@ -78,8 +79,8 @@ def certainty(run: Embedded) -> Answer:
     for reason, places in run.items.flags.items():
         flags[places] += f"; {reason}"
     rows = run.frame(certainty=run.certainty, flag=[flag[2:] or None for flag in flags])
-    z = pd.DataFrame(run.embedding.mean, copy=False).add_prefix("z")
-    files = {"embeddings.csv": pd.concat([rows[["id", "certainty"]], z], axis=1)}
+    z = EmbeddingTable(rows[["id", "certainty"]], lambda: [run.embedding.mean])
+    files: dict[str, Any] = {"embeddings.csv": z}
     flagged = rows[["id", "flag"]].dropna()
     if len(flagged):
         files["flagged.csv"] = run.named(flagged)

@@ -90,7 +90,7 @@ document.addEventListener("click", (event) => {
 
 for (const chapter of document.querySelectorAll(".chapter")) {
   unpack(chapter.querySelector("script").textContent).then((data) => {
-    explore(chapter, data);
+    if (data.items || data.network) explore(chapter, data);
     chapter.querySelectorAll(".curve").forEach((holder, k) => drawCurve(holder, data.curves[k]));
     chapter.dataset.ready = Math.round(performance.now());
   });
