@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['measure', 'read_blocks', 'count_neighbours', 'looseness', 'weigh', 'Descriptor', 'make_fields', 'Described', 'walk',
-           'nearest_rows', 'neighbour_metric', 'NeighbourWalk', 'FlowDescriptorEncoder']
+           'neighbour_metric', 'NeighbourWalk', 'FlowDescriptorEncoder']
 
 # %% ../../nbs/22_flow_default.ipynb #9ba06280
 from collections.abc import Callable, Collection
@@ -19,6 +19,7 @@ from torch import Tensor, nn
 from ..complex.hodge import KINDS, SimplicialComplex
 from ..core.infonce import unit_rows
 from ..core.randomness import keyed_uniform
+from ..data.nearest import nearest_points
 from bayes_topo_cl.flows.descriptors import (
     Field,
     count_scales,
@@ -94,11 +95,11 @@ def count_neighbours(n_flows: int) -> int:
 
 def looseness(block: np.ndarray) -> float:
     rows = torch.from_numpy(block).double()
-    squares = torch.cdist(rows, rows).square()
     k = min(count_neighbours(len(rows)) + 1, len(rows))
-    near = squares.topk(k, largest=False).values.sum() / (len(rows) * max(k - 1, 1))
+    near = nearest_points(rows, rows, k).values.sum() / (len(rows) * max(k - 1, 1))
     # The constants keep copies of one flow from looking infinitely tight.
-    return float((near + 1e-6) / (squares.mean() + 1e-6) + 1e-3)
+    any_two = 2 * rows.var(0, correction=0).sum()
+    return float((near + 1e-6) / (any_two + 1e-6) + 1e-3)
 
 # %% ../../nbs/22_flow_default.ipynb #53c65e33
 def weigh(
@@ -269,19 +270,13 @@ def walk(nearest: Tensor, links: Tensor, uniform: Tensor) -> Tensor:
     return reached
 
 # %% ../../nbs/22_flow_default.ipynb #029d7b3a
-def nearest_rows(rows: Tensor, memory: Tensor, k: int) -> Tensor:
-    """The numbers of the `k` rows of `memory` nearest to each of `rows`."""
-    tiles = (torch.cdist(tile, memory) for tile in rows.split(512))
-    return torch.cat([tile.topk(k, largest=False).indices for tile in tiles])
-
-
 def neighbour_metric(values: Tensor, k: int, rounds: int = 4) -> Tensor:
     """A matrix `M` such that neighbours among `values @ M` differ alike in all directions."""
     values = values.double()
     metric = torch.eye(values.shape[1]).to(values)
     for _ in range(rounds):
         v = values @ metric
-        differences = (v[:, None] - v[nearest_rows(v, v, k)]).flatten(0, 1)
+        differences = (v[:, None] - v[nearest_points(v, v, k).indices]).flatten(0, 1)
         spread, axes = torch.linalg.eigh(differences.T @ differences)
         metric = metric @ axes * (spread / spread[-1].clamp(min=1e-12) + 0.1).rsqrt()
     return metric
@@ -319,7 +314,8 @@ class NeighbourWalk(nn.Module):
         rows, memory, metric = (
             v.to(precise) for v in (values, self.memory, self.metric)
         )
-        return nearest_rows(rows @ metric, memory @ metric, self.links.shape[1])
+        k = self.links.shape[1]
+        return nearest_points(rows @ metric, memory @ metric, k).indices
 
     def initialise(self, items: Described, generator: torch.Generator) -> None:
         self.memory = _memory(items, generator)

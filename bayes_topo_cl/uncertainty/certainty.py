@@ -15,6 +15,7 @@ from torch.nn.functional import one_hot, pad
 
 from ..core.infonce import unit_rows
 from ..core.randomness import seeded
+from ..data.nearest import largest_products
 
 # %% ../../nbs/25_certainty.ipynb #9081b86f
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ class ClusterMarginScore:
         first, winner = scores.max(1, keepdim=True)
         margin = first[:, 0] - scores.scatter_(1, winner, -10).amax(1)
         k = min(max(len(self.reference) // 100, 4) + 1, len(self.reference))
-        cosines = (_directions(s) @ self.reference.T).topk(k).values[:, k > 1 :]
+        cosines = largest_products(_directions(s), self.reference, k).values[:, k > 1 :]
         distinctness = (0.01 + (z - self.centre).norm(dim=1) / self.radius).log()
         density = -(1.01 - cosines).log()
         return torch.stack([margin.mean(1), density.mean(1), distinctness], 1)

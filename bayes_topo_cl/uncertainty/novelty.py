@@ -13,18 +13,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..data.nearest import nearest_points
+
 # %% ../../nbs/26_novelty.ipynb #ed8702cc
-_REMEMBERED, _NEIGHBOURS, _CHUNK = 1024, 5, 1024
+_REMEMBERED, _NEIGHBOURS = 1024, 5
 
 # %% ../../nbs/26_novelty.ipynb #72e4d87e
 def distances(z: Tensor, points: Tensor, skip: int = 0) -> Tensor:
     """Root mean square distance to the nearest `points`, after the first `skip`."""
-    # Far from the origin, single precision would lose the distances.
-    centre, k = points.mean(0), min(_NEIGHBOURS + skip, len(points))
-    points = points - centre
-    tiles = (torch.cdist(rows - centre, points) for rows in z.split(_CHUNK))
-    nearest = torch.cat([tile.topk(k, largest=False).values for tile in tiles])
-    return nearest[:, min(skip, k - 1) :].square().mean(1).sqrt()
+    k = min(_NEIGHBOURS + skip, len(points))
+    return nearest_points(z, points, k).values[:, min(skip, k - 1) :].mean(1).sqrt()
 
 
 @dataclass(frozen=True)
