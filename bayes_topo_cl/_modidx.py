@@ -217,6 +217,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                      'bayes_topo_cl/baselines/lifted.py'),
                                                 'bayes_topo_cl.baselines.lifted._OnNodes.forward': ( 'toolkit/baselines/lifted.html#_onnodes.forward',
                                                                                                      'bayes_topo_cl/baselines/lifted.py'),
+                                                'bayes_topo_cl.baselines.lifted._with_sums': ( 'toolkit/baselines/lifted.html#_with_sums',
+                                                                                               'bayes_topo_cl/baselines/lifted.py'),
                                                 'bayes_topo_cl.baselines.lifted.lifted_scl': ( 'toolkit/baselines/lifted.html#lifted_scl',
                                                                                                'bayes_topo_cl/baselines/lifted.py'),
                                                 'bayes_topo_cl.baselines.lifted.supervised_graphs': ( 'toolkit/baselines/lifted.html#supervised_graphs',

@@ -59,31 +59,43 @@ def lifted_scl(
         ).numpy()
 
 # %% ../../nbs/toolkit/baselines/lifted.ipynb #8d39de1b
+def _with_sums(means: Tensor, sizes: Tensor) -> Tensor:
+    """`(n, d)` means over graphs of these `sizes` and, beside them, the sums."""
+    return torch.cat([means, means * sizes[:, None]], 1)
+
+
 class _OnNodes(nn.Module):
-    def __init__(self, n_features: int, n_layers: int) -> None:
+    def __init__(self, n_features: int, n_layers: int, sums: bool) -> None:
         super().__init__()
+        self.sums = sums
         self.encoder = GIN(n_features, 64, n_layers, norm="batch_norm")
 
     def collate(self, graphs: list[Any]) -> Any:
         return Batch.from_data_list(graphs)
 
     def forward(self, batch: Any) -> Tensor:
-        return global_mean_pool(self.encoder(batch.x, batch.edge_index), batch.batch)
+        z = global_mean_pool(self.encoder(batch.x, batch.edge_index), batch.batch)
+        return _with_sums(z, batch.ptr.diff()) if self.sums else z
 
 
 class _OnEdges(nn.Module):
-    def __init__(self, n_features: int, n_layers: int) -> None:
+    def __init__(self, n_features: int, n_layers: int, sums: bool) -> None:
         super().__init__()
+        self.sums = sums
         self.encoder = SCNN([n_features] + [64] * n_layers, bias=True, activation=elu)
 
     def collate(self, graphs: list[Any]) -> LiftedBatch:
         return LiftedBatch.of([lift(graph) for graph in graphs])
 
     def forward(self, batch: LiftedBatch) -> Tensor:
-        return self.encoder(batch.paths, batch.values[None], batch.means)
+        z = self.encoder(batch.paths, batch.values[None], batch.means)
+        return _with_sums(z, batch.sizes) if self.sums else z
 
 
-ENCODERS: dict[str, Callable[[int, int], Any]] = {"GIN": _OnNodes, "SCNN": _OnEdges}
+ENCODERS: dict[str, Callable[[int, int, bool], Any]] = {
+    "GIN": _OnNodes,
+    "SCNN": _OnEdges,
+}
 
 # %% ../../nbs/toolkit/baselines/lifted.ipynb #9d8abc3c
 def supervised_graphs(
@@ -95,6 +107,7 @@ def supervised_graphs(
     n_layers: int = 2,
     epochs: int = 60,
     random_state: int = 0,
+    sums: bool = False,
 ) -> np.ndarray:
     """Train a network on the labelled graphs, and predict the class of every graph.
 
@@ -114,6 +127,8 @@ def supervised_graphs(
         Training steps, each on all rows of `train`.
     random_state : int
         Decides the first weights.
+    sums : bool
+        Whether to pool by sums as well as means, so that a graph's size shows.
 
     Returns
     -------
@@ -128,8 +143,10 @@ def supervised_graphs(
     (40,)
     """
     with seeded(random_state):
-        body = ENCODERS[encoder](graphs[0].x.shape[1], n_layers)
-        network = nn.Sequential(body, classifier_head(64, int(y[train].max()) + 1))
+        body = ENCODERS[encoder](graphs[0].x.shape[1], n_layers, sums)
+        network = nn.Sequential(
+            body, classifier_head(128 if sums else 64, int(y[train].max()) + 1)
+        )
     taught, held = (
         body.collate([graphs[i] for i in rows]) for rows in (train, validation)
     )

@@ -27,7 +27,6 @@ from ..core.trainer import DivergenceError
 from ..evaluation import flow_accuracy, node_split
 from ..flows.dropout import spectral_dropout
 from ..flows.scl import SCL, VARIANTS
-from ..graphs.dgcl import DGCL
 from .printed import AuthorsSCL, PrintedSCL
 from .runs import Run, Store
 from ..sources.flows import FlowDataset
@@ -295,21 +294,33 @@ def _lifted_row(
     n_splits: int,
     epochs: int,
     labelled: float,
+    sums: bool = False,
 ) -> dict[str, Any]:
     y = np.array([int(graph.y) for graph in graphs])
+    sizes = np.array([[graph.num_edges] for graph in graphs], float)
+    sizes /= sizes.mean()
     embedders: dict[str, Callable[[], Any]] = {
         "SCL": lambda: lifted_scl(graphs, epochs=epochs, random_state=seed),
         "mean node features": lambda: np.stack([graph.x.mean(0) for graph in graphs]),
         "Weisfeiler-Lehman": lambda: weisfeiler_lehman(graphs),
-        "DGCL()": lambda: DGCL(random_state=seed).fit_transform(graphs),
+        "number of edges": lambda: sizes,
     }
     z, accuracies = None if method in ENCODERS else embedders[method](), []
+    if sums and z is not None:
+        z = np.hstack([z, z * sizes])
     for number in range(n_splits):
         split = node_split(len(y), 100 * seed + number)
         train, validation, test = split = split if labelled < 0.5 else split[::-1]
         if z is None:
             found = supervised_graphs(
-                method, graphs, y, train, validation, epochs=epochs, random_state=seed
+                method,
+                graphs,
+                y,
+                train,
+                validation,
+                epochs=epochs,
+                random_state=seed,
+                sums=sums,
             )
         else:
             found = _probe_graphs(z, y, split)
@@ -321,11 +332,17 @@ def table4(store: Store, full: bool) -> None:
     runs = [(name, 200 if full else 60) for name in ENCODERS]
     runs += [("SCL", 200 if full else 10), ("SCL", 0)]
     runs += [
-        (name, 0) for name in ("mean node features", "Weisfeiler-Lehman", "DGCL()")
+        (name, 0)
+        for name in ("mean node features", "Weisfeiler-Lehman", "number of edges")
     ]
     for name in "PROTEINS", "MSRC_21":
         graphs = datasets.load(name)
-        for labelled, (method, epochs), seed in product((0.1, 0.8), runs, (11, 12, 13)):
+        protocols = (0.1, False), (0.1, True), (0.8, False)
+        for (labelled, sums), (method, epochs), seed in product(
+            protocols, runs, (11, 12, 13)
+        ):
+            if sums and method not in (*ENCODERS, "SCL"):
+                continue
             n_splits = 2 if method in ENCODERS and not full else 16
             case = {
                 "dataset": name,
@@ -334,9 +351,12 @@ def table4(store: Store, full: bool) -> None:
                 "full": full,
                 "epochs": epochs,
                 "labelled": labelled,
+                "sums": sums,
             }
             store.record(
                 "table4",
                 case,
-                partial(_lifted_row, graphs, method, seed, n_splits, epochs, labelled),
+                partial(
+                    _lifted_row, graphs, method, seed, n_splits, epochs, labelled, sums
+                ),
             )
