@@ -6,10 +6,12 @@
 __all__ = ['GraphAdapter', 'view_for_user', 'view_packed', 'embed_graphs']
 
 # %% ../../nbs/internals/graph_adapter.ipynb #ab663e9c
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Self
+from itertools import compress
+from typing import Any, Self, cast
 
 import numpy as np
 import torch
@@ -18,12 +20,44 @@ from torch import Tensor, nn
 from ..core.parts import call_as_pyg, checked_rows, checked_view
 from ..core.randomness import hash64
 from .batches import Graphs
-from .collections import feature_widths, members_of, rule_width
+from bayes_topo_cl.graphs.collections import (
+    feature_fields,
+    feature_widths,
+    fields_used,
+    learn_rules,
+    members_of,
+    merge_weights,
+    pack_members,
+    rule_width,
+)
 from .features import sort_columns
-from .streams import Stream, learn_from_sample
+from .stacked import Stacked
+from .streams import Stream, read_sample
 
 # %% ../../nbs/internals/graph_adapter.ipynb #bb18a54b
 _DEGREE_BINS, _BATCH_GRAPHS, _BATCH_NODES = 32, 128, 2**18
+
+
+def _then(
+    pack: Callable[[Stacked], Graphs], cut: Callable[[Graphs], Graphs], read: Stacked
+) -> Graphs:
+    return cut(pack(read))
+
+
+def _integer_fields(sample: Stacked) -> tuple[str, ...]:
+    types = (
+        getattr(sample.tables.get(name), "dtype", None) for name in ("x", "edge_attr")
+    )
+    return tuple(compress(("x", "edge_attr"), (dtype == np.int64 for dtype in types)))
+
+
+def _field_of_weights(sample: Stacked) -> str:
+    """As for nodes, one `edge_attr` of floats stands in for weights that are absent."""
+    given = None if "edge_weight" in sample.tables else sample.tables.get("edge_attr")
+    if not (isinstance(given, np.ndarray) and given.dtype.kind == "f"):
+        return "edge_weight"
+    are_weights = given.shape[1] == 1 and given.min() >= 0
+    return "edge_attr" if are_weights else "edge_weight"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,40 +72,46 @@ class GraphAdapter:
     )
     highest_degree: int | None = None  # where degrees stand in for features
     integer_fields: tuple[str, ...] = ()  # which a user's encoder gets as integers
+    weights_in: str = "edge_weight"
 
     @classmethod
     def fit(
         cls,
         data: Any,
-        encoder: str,
+        encoder: str | nn.Module,
         edge_features: bool,
         batch_size: int | None,
         version: int,
     ) -> tuple[Self, Graphs | Stream]:
-        """The adapter and the graphs, for an `encoder` "census", "gin" or "user"."""
-        members, ours = members_of(data), encoder != "user"
-        graphs, rules = learn_from_sample(members, edge_features, version, scale=ours)
+        """The adapter and the graphs, for an `encoder` "census", "gin" or a user's."""
+        members, names = members_of(data), feature_fields(edge_features)
+        if not (ours := isinstance(encoder, str)) and edge_features:
+            named = inspect.signature(cast(nn.Module, encoder).forward).parameters
+            names += ("edge_type",) * ("edge_type" in named)
+        sample = read_sample(members, names, version)
+        weights_in = "edge_weight" if ours else _field_of_weights(sample)
+        integers = () if ours else _integer_fields(sample)
+        sample = merge_weights(sample, weights_in if version > 1 else None)
+        graphs = pack_members(sample, rules := learn_rules(sample, names, scale=ours))
         fitting = _BATCH_NODES * len(graphs) // int(graphs.work.sum())
         size = (
             batch_size
             or getattr(data, "batch_size", None)
             or min(fitting, _BATCH_GRAPHS)
         )
-        adapter = cls(rules, max(int(size), 2), version)
+        adapter = cls(
+            rules,
+            max(int(size), 2),
+            version,
+            integer_fields=integers,
+            weights_in=weights_in,
+        )
         if encoder == "census":
             columns = [list(sort_columns(x)) for x in (graphs.x, graphs.edge_x)]
             adapter = replace(adapter, columns=columns)
         elif rules["x"] is None:
             highest = min(int(graphs.degrees.max()), _DEGREE_BINS - 1)
             adapter = replace(adapter, highest_degree=highest)
-        if not ours:
-            fields = members[0].to_dict()
-            names = (
-                n
-                for n in ("x", "edge_attr")
-                if getattr(fields.get(n), "dtype", 0) is torch.long
-            )
-            adapter = replace(adapter, integer_fields=tuple(names))
         if len(graphs) == len(members):
             return adapter, adapter.with_degrees(graphs)
         return adapter, adapter.read(members)
@@ -80,8 +120,12 @@ class GraphAdapter:
         if context:
             raise TypeError(f"DGCL takes no argument {next(iter(context))!r}")
         return Stream(
-            members_of(data), self.rules, self.with_degrees, self.version
+            members_of(data), fields_used(self.rules), self._pack, self.version
         ).held()
+
+    def _pack(self, graphs: Stacked) -> Graphs:
+        graphs = merge_weights(graphs, self.weights_in if self.version > 1 else None)
+        return self.with_degrees(pack_members(graphs, self.rules))
 
     def prepare(self, graphs: Graphs | Stream) -> Graphs | Stream:
         return graphs
@@ -92,7 +136,9 @@ class GraphAdapter:
         salt = int(rng.integers(2**62))
         cuts = (partial(self._half, salt=salt, side=side) for side in (0, 1))
         if isinstance(graphs, Stream):
-            return tuple(replace(graphs, finish=cut) for cut in cuts)
+            return tuple(
+                replace(graphs, pack=partial(_then, graphs.pack, cut)) for cut in cuts
+            )
         return tuple(cut(graphs) for cut in cuts)
 
     def _half(self, graphs: Graphs, salt: int, side: int) -> Graphs:
@@ -129,18 +175,18 @@ class GraphAdapter:
         """A pack as one PyG graph, with `batch`."""
         from torch_geometric.data import Data
 
-        on_arcs, width = (
-            graphs.edge_x.repeat(2, 1),
-            rule_width(self.rules.get("edge_attr")),
-        )
-        fields = {"x": graphs.x, "edge_attr": on_arcs[:, :width]}
+        _, *widths = map(rule_width, self.rules.values())
+        on_arcs = graphs.edge_x.repeat(2, 1).split(widths, 1) if widths else ()
         fields = {
-            n: v.long() if n in self.integer_fields else v
-            for n, v in fields.items()
-            if v.shape[1]
+            name: values.long()
+            if name in (*self.integer_fields, "edge_type")
+            else values
+            for name, values in zip(self.rules, [graphs.x, *on_arcs], strict=True)
+            if values.shape[1]
         }
-        if on_arcs.shape[1] > width:
-            fields["edge_weight"] = on_arcs[:, width:].squeeze(1)
+        fields |= {
+            n: fields[n].squeeze(1) for n in ("edge_weight", "edge_type") if n in fields
+        }
         return Data(
             **fields,
             edge_index=graphs.arcs,
@@ -163,13 +209,26 @@ def _views_of(
     return views
 
 
+def _per_edge(view: Any, names: Iterable[str]) -> list[Tensor]:
+    for name in (names := [name for name in names if name in view]):
+        if len(view[name]) != view.edge_index.shape[1]:
+            raise ValueError(
+                f"a view changed the edges but not their {name}: "
+                "change both, as with data.edge_subgraph(kept)"
+            )
+    return [view[name] for name in names]
+
+
 def view_for_user(
     adapter: GraphAdapter, graphs: Graphs, transform: Callable[..., Any]
 ) -> Any:
     """A user's view of each graph, as a PyG batch."""
     from torch_geometric.data import Batch
 
-    return Batch.from_data_list(_views_of(adapter, graphs, transform))
+    views = _views_of(adapter, graphs, transform)
+    for view in views:
+        _per_edge(view, ["edge_type"])
+    return Batch.from_data_list(views)
 
 
 def view_packed(
@@ -180,12 +239,7 @@ def view_packed(
     edges, x, edge_x = [], [], []
     for view in views:
         kept = view.edge_index[0] < view.edge_index[1]
-        per_edge = [view[n] for n in ("edge_attr", "edge_weight") if n in view]
-        if any(len(values) != len(kept) for values in per_edge):
-            raise ValueError(
-                "a view changed the edges but not their edge_attr or edge_weight: "
-                "change both, as with data.edge_subgraph(kept)"
-            )
+        per_edge = _per_edge(view, ["edge_attr", "edge_weight"])
         edges.append(view.edge_index[:, kept])
         x.append(torch.empty(view.num_nodes, 0) if view.x is None else view.x)
         edge_x.append(torch.column_stack([torch.empty(len(kept), 0), *per_edge])[kept])
@@ -204,6 +258,8 @@ def embed_graphs(adapter: GraphAdapter, module: nn.Module, graphs: Any) -> Tenso
     """Run a user's encoder, and add up each graph's rows unless it has done so itself."""
     data = adapter.as_pyg(graphs) if isinstance(graphs, Graphs) else graphs
     data, n = data.to(next(module.parameters()).device), len(graphs)
+    if adapter.weights_in == "edge_attr" and "edge_attr" in data:
+        data.edge_weight = data.edge_attr.flatten()
     z = call_as_pyg(module, data)
     if isinstance(z, Tensor) and z.ndim == 2 and len(z) == n:
         return z

@@ -13,6 +13,7 @@ from typing import Any, Self
 import torch
 from torch import Generator, Tensor, nn
 
+from ..data.directions import leading_directions
 from ..data.sparse import to_device
 from .batches import Graphs
 from bayes_topo_cl.graphs.features import (
@@ -111,10 +112,8 @@ class GraphFeatures(nn.Module):
         self.balance()
         if self.axes is not None:
             z = self.contrasted(items.sample())
-            few = len(z) < self.axes.shape[1]
-            axes = torch.linalg.svd(z, full_matrices=few).Vh[: self.axes.shape[1]]
-            signs = axes.gather(1, axes.abs().argmax(1, keepdim=True)).sign()
-            self.axes[:, : len(axes)] = (axes * signs).T
+            axes = leading_directions(z.cpu(), self.axes.shape[1], complete=True)
+            self.axes.copy_(torch.from_numpy(axes))
 
     def balance(self) -> None:
         """Give each factor its share of the variance, under the present gains."""

@@ -99,16 +99,16 @@ class DGCL(Learner):
         1,024 is cut to its principal axes.
     encoder : "census", "gin" or a torch module
         Fixed graph features with learned gains; the paper's GIN with channels; or your
-        own, called as `encoder(x, edge_index)`, with `batch`, `edge_weight` and
-        `edge_attr` where its `forward` names them. It returns a row for each node, which
-        we add up by graph, or one for each graph. `fit` trains a copy.
+        own, called as `encoder(x, edge_index)`, with `batch`, `edge_weight`,
+        `edge_attr` and `edge_type` where its `forward` names them. It returns a row for
+        each node, which we add up by graph, or one for each graph. `fit` trains a copy.
     factors : tuple of names, or int
         For the census, some of "patterns", "size", "shape" and "measurements". For a
         network, how many parts its embedding is cut into; one, if yours is given none.
     n_layers, hidden : int
         Rounds of refinement or GIN layers, and a GIN layer's width.
     edge_features : bool
-        Whether to use `edge_attr` and `edge_weight`.
+        Whether to use `edge_attr`, `edge_weight` and `edge_type`.
     views : tuple of names, callable or pair of callables
         Which of "nodes", "edges", "attributes" and "subgraph" to pick from for each
         graph; or your own, each from a `Data` to a `Data`, such as a PyG transform.
@@ -290,9 +290,8 @@ class DGCL(Learner):
     ) -> tuple[GraphAdapter, Any]:
         if context:
             raise TypeError(f"DGCL takes no argument {next(iter(context))!r}")
-        encoder = "user" if is_users(self.encoder) else self.encoder
         return GraphAdapter.fit(
-            data, encoder, self.edge_features, self.batch_size, version
+            data, self.encoder, self.edge_features, self.batch_size, version
         )
 
     def make_network(

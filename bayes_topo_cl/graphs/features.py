@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+import pandas as pd
 import torch
 from scipy import sparse
 from torch import Tensor, nn
@@ -23,6 +24,7 @@ from bayes_topo_cl.graphs.batches import (
     CountMatrix,
     Graphs,
     colourings,
+    count_values,
     hash_rows,
     tally,
 )
@@ -55,7 +57,7 @@ def sort_columns(x: Tensor) -> Columns:
 def _count(
     graphs: Graphs, owners: Tensor, colours: Tensor
 ) -> tuple[CountMatrix, Tensor]:
-    distinct, numbers = colours.unique(return_inverse=True)
+    numbers, distinct = map(torch.from_numpy, pd.factorize(colours.numpy()))
     return tally(owners, numbers, (len(graphs), len(distinct))), distinct
 
 
@@ -87,13 +89,17 @@ def edge_pattern_counts(
     def both_ends(names: Tensor) -> Tensor:
         return hash64(names).take(graphs.edges).sum(0)
 
-    kinds = both_ends(hash_rows(graphs.x)) + hash_rows(graphs.edge_x)
+    kinds = both_ends(graphs.node_names) + graphs.edge_names
     places = both_ends(hash64(graphs.degrees) + n_triangles.long())
     owners = graphs.batch.take(graphs.edges[0]).repeat(2)
     found, colours = _count(graphs, owners, hash64(torch.cat([kinds, places])))
     return found._replace(counts=found.counts / 2), colours
 
 # %% ../../nbs/23_graph_features.ipynb #78b053c5
+def _columns(x: Tensor, chosen: list[int]) -> Tensor:
+    return x if len(chosen) == x.shape[1] else x[:, chosen]
+
+
 class WLCounts(nn.Module):
     """Colour counts: common colours exactly, and a sketch of the others."""
 
@@ -107,7 +113,10 @@ class WLCounts(nn.Module):
         self.register_buffer("n_words", torch.tensor(0))
 
     def counts(self, graphs: Graphs) -> list[tuple[CountMatrix, Tensor]]:
-        x, edge_x = graphs.x[:, self.kinds[0]], graphs.edge_x[:, self.kinds[1]]
+        x, edge_x = (
+            _columns(graphs.x, self.kinds[0]),
+            _columns(graphs.edge_x, self.kinds[1]),
+        )
         kinds = replace(graphs, x=x, edge_x=edge_x)
         of_edges = edge_pattern_counts(kinds, graphs.memo(triangles))
         return [pattern_counts(kinds, self.rounds), of_edges]
@@ -115,7 +124,7 @@ class WLCounts(nn.Module):
     def fit(self, graphs: Graphs) -> None:
         counted = (pair for pack in graphs.in_order() for pair in self.counts(pack))
         held = torch.cat([colours[found.columns] for found, colours in counted])
-        colours, holders = held.unique(return_counts=True)
+        colours, holders = count_values(held)
         # Ties go by colour, so the order of the nodes plays no part.
         order = holders.argsort(descending=True, stable=True)
         common = order[holders[order] > 1][: len(self.vocabulary) - 1]

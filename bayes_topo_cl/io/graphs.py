@@ -9,13 +9,13 @@ __all__ = ['GraphItems', 'Collected', 'read_graphs']
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..graphs.stacked import GraphList, Stacked
 from bayes_topo_cl.io.columns import (
     EDGE_FEATURES,
     GRAPH,
@@ -39,9 +39,6 @@ from .parser import parse, plain_type
 from .tables import Source, Table, load_table
 from .text import Dialect, read_bytes, suffix_of
 
-if TYPE_CHECKING:
-    from torch_geometric.data import Data
-
 # %% ../../nbs/toolkit/io/graphs.ipynb #cddcf171
 @dataclass(kw_only=True, repr=False, eq=False)
 class GraphItems(Items):
@@ -59,33 +56,24 @@ class GraphItems(Items):
     """Each graph as it was written, if the graphs are molecules."""
 
     @cached_property
-    def data(self) -> list[Data]:
-        """The graphs for PyG, with every link in both directions and no labels."""
-        import torch
-        from torch_geometric.data import Data
-
-        starts = np.searchsorted(self.owners, np.arange(len(self.ids) + 1))
-        firsts, graphs = np.searchsorted(self.edges[0], starts), []
-        for (start, end), (first, last) in zip(
-            pairwise(starts), pairwise(firsts), strict=True
-        ):
-            links, rows = (
-                self.edges[:, first:last] - start,
-                np.tile(np.arange(first, last), 2),
-            )
-            graphs.append(
-                Data(
-                    x=None if self.features is None else self.features.iloc[start:end],
-                    edge_index=torch.from_numpy(np.hstack([links, links[::-1]])),
-                    edge_attr=None
-                    if self.edge_features is None
-                    else self.edge_features.iloc[rows],
-                    num_nodes=int(end - start),
-                )
-            )
-            if self.weights is not None:
-                graphs[-1].edge_weight = torch.from_numpy(self.weights[rows]).float()
-        return graphs
+    def data(self) -> GraphList:
+        """A list of PyG graphs, with every link in both directions and no labels."""
+        n, owners = len(self.ids), np.tile(self.owners[self.edges[0]], 2)
+        sizes, order = (
+            np.bincount(self.owners, minlength=n),
+            owners.argsort(stable=True),
+        )
+        arcs = (
+            np.hstack([self.edges, self.edges[::-1]]) - (sizes.cumsum() - sizes)[owners]
+        )
+        links = np.tile(np.arange(self.edges.shape[1]), 2)[order]
+        tables = {} if self.features is None else {"x": self.features}
+        if self.edge_features is not None:
+            tables["edge_attr"] = self.edge_features.iloc[links]
+        if self.weights is not None:
+            tables["edge_weight"] = self.weights[links].astype(np.float32)
+        counts = np.bincount(owners, minlength=n)
+        return GraphList(Stacked(np.arange(n), sizes, counts, arcs[:, order], tables))
 
 
 @dataclass
