@@ -217,9 +217,13 @@ class Graphs:
 
     def sample(self) -> Self:
         """Up to 2,048 graphs or, if they are large, about 250,000 nodes; chosen by content."""
+        return self._sample or self
+
+    @cached_property
+    def _sample(self) -> Self | None:
         order = self.keys.argsort(stable=True)[:2048]
         order = order[: max(16, int((self.sizes[order].cumsum(0) < 2**18).sum()))]
-        return self if len(order) == len(self) else self[order]
+        return None if len(order) == len(self) else self[order]
 
 # %% ../../nbs/internals/graph_batches.ipynb #0092bf91
 def from_networkx(members: Sequence, x: Tensor | None = None) -> Graphs:

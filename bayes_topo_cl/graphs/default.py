@@ -84,9 +84,11 @@ class GraphFeatures(nn.Module):
 
     def entries(self, graphs: Graphs) -> Tensor:
         """The entries before any gain, a few graphs at a time to bound the memory."""
-        parts = self.parts.values()
-        rows = [torch.cat([f(g) for f in parts], 1) for g in graphs.in_order()]
-        return to_device(torch.cat(rows), self.gains.device)
+        rows = [pack.memo(self._describe) for pack in graphs.in_order()]
+        return to_device(torch.cat(rows) if rows[1:] else rows[0], self.gains.device)
+
+    def _describe(self, graphs: Graphs) -> Tensor:
+        return torch.cat([part(graphs) for part in self.parts.values()], 1)
 
     def forward(self, graphs: Graphs) -> Tensor:
         z = self.contrasted(graphs)
@@ -98,7 +100,7 @@ class GraphFeatures(nn.Module):
 
     def contrasted(self, graphs: Graphs) -> Tensor:
         """The factors, at their full width."""
-        return (graphs.memo(self.entries) - self.mean) * (self.scale * (1 + self.gains))
+        return (self.entries(graphs) - self.mean) * (self.scale * (1 + self.gains))
 
     def initialise(self, items: Graphs, generator: Generator) -> None:
         """Adapt the fixed parts to a sample of the training graphs."""

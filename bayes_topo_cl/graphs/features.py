@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 import torch
 from scipy import sparse
@@ -69,14 +70,15 @@ def pattern_counts(graphs: Graphs, rounds: int) -> tuple[CountMatrix, Tensor]:
 # %% ../../nbs/23_graph_features.ipynb #16b2c1b1
 def triangles(graphs: Graphs) -> Tensor:
     """The number of triangles at each node."""
-    low, high = edges = graphs.edges
-    arcs = torch.where(
-        graphs.degrees[low] <= graphs.degrees[high], edges, edges.flip(0)
-    )
+    (low, high), degrees = graphs.edges.numpy(), graphs.degrees.numpy()
+    tails = np.where(degrees[low] <= degrees[high], low, high)
     # With SciPy, because torch has no stable product of two sparse matrices.
-    ones, places = torch.ones_like(low).numpy(), tuple(arcs.numpy())
-    up = sparse.csr_array((ones, places), (len(graphs.x),) * 2)
-    first_to_last, middle_to_last = (up @ up) * up, (up.T @ up) * up
+    places = tails.astype(np.int32), (low + high - tails).astype(np.int32)
+    up = sparse.csr_array((np.ones_like(low), places), (len(degrees),) * 2)
+    first_to_last = (up @ up) * up
+    if not first_to_last.nnz:
+        return graphs.x.new_zeros(len(degrees))
+    middle_to_last = (up.T.tocsr() @ up) * up
     found = first_to_last.sum(1) + first_to_last.sum(0) + middle_to_last.sum(1)
     return graphs.x.new_tensor(found)
 
@@ -122,7 +124,9 @@ class WLCounts(nn.Module):
         return [pattern_counts(kinds, self.rounds), of_edges]
 
     def fit(self, graphs: Graphs) -> None:
-        counted = (pair for pack in graphs.in_order() for pair in self.counts(pack))
+        counted = (
+            pair for pack in graphs.in_order() for pair in pack.memo(self.counts)
+        )
         held = torch.cat([colours[found.columns] for found, colours in counted])
         colours, holders = count_values(held)
         # Ties go by colour, so the order of the nodes plays no part.
@@ -141,7 +145,7 @@ class WLCounts(nn.Module):
 
     def forward(self, graphs: Graphs) -> Tensor:
         total = graphs.x.new_zeros(len(graphs) * self.width)
-        for (graph, colour, counts, _), colours in self.counts(graphs):
+        for (graph, colour, counts, _), colours in graphs.memo(self.counts):
             slots, weights = (v.index_select(0, colour) for v in self._places(colours))
             places, values = (
                 graph[:, None] * self.width + slots,
