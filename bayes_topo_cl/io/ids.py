@@ -65,6 +65,17 @@ def number_ids(
     return renumbered[codes], (originals if keep_type else words)[first]
 
 # %% ../../nbs/toolkit/io/ids.ipynb #6ed94590
+def _factorize(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """`pd.factorize`, except that categories keep their order, which makes sorting them quick."""
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        return pd.factorize(column)
+    codes, categories = column.cat.codes.to_numpy(), column.cat.categories
+    is_used = np.zeros(len(categories) + 1, bool)
+    is_used[codes] = True
+    numbers = np.append(is_used[:-1].cumsum(dtype=np.int32) - 1, np.int32(-1))
+    return numbers[codes], categories[is_used[:-1]]
+
+
 def number_columns(
     columns: list[pd.Series], keep_type: bool = False
 ) -> tuple[np.ndarray, pd.Index]:
@@ -74,7 +85,7 @@ def number_columns(
     ):
         codes, distinct = _number_integers([c.to_numpy() for c in columns])
         return codes, pd.Index(distinct) if keep_type else as_text(pd.Index(distinct))
-    parts = [pd.factorize(column) for column in columns]
+    parts = [_factorize(column) for column in columns]
     values = [np.array(distinct.astype(object)) for _, distinct in parts]
     for whole, pointed in permutations(values, 2):
         # An export that wrote one column of integer ids as 1, 2 and the other as 1.0 or 1e+05.

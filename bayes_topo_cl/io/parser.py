@@ -50,9 +50,31 @@ _SPELLINGS = {
 }
 _MISFITS = {
     "BIGINT": "{0}::BIGINT::VARCHAR <> {0}",
-    "INT8": "starts_with({0}, '0') AND {0} <> '0'",  # the same type, in text of nothing but digits
+    "LONG": "contains({0}, '.')",  # the same type: see _with_quicker_checks
     "TIMESTAMP": "NOT regexp_full_match({0}, '{1}')",
 }
+
+
+def _has_padded_number(text: bytes) -> bool:
+    """Whether a cell starts like 007, in text of digits, points and separators."""
+    letters = np.frombuffer(text, np.uint8)
+    for start in range(0, len(letters), 2**18):
+        block = letters[start : start + 2**18 + 2]
+        is_digit = block - np.uint8(ord("0")) < 10
+        is_gap = ~is_digit & (block != ord("."))
+        if (is_gap[:-2] & (block[1:-1] == ord("0")) & is_digit[2:]).any():
+            return True
+    return re.match(rb"0\d", text) is not None
+
+
+def _with_quicker_checks(types: list[str], text: bytes, separator: str) -> list[str]:
+    """`types`, with BIGINT under a name that is checked less, if the bytes rule out the rest."""
+    if not set(types) <= {"BIGINT", "DOUBLE"}:
+        return types
+    others = text.translate(None, b"0123456789\n" + separator.encode())
+    if others.strip(b".") or _has_padded_number(text):
+        return types
+    return [("LONG" if others else "INT8") if t == "BIGINT" else t for t in types]
 
 
 def _cast(place: int, kind: str) -> str:
@@ -79,13 +101,17 @@ def plain_type(cells: Sequence[str]) -> str:
 def _categorical(
     database: duckdb.DuckDBPyConnection, column: str, n_rows: int
 ) -> pd.Categorical:
-    distinct = f"SELECT DISTINCT {column} AS word FROM cells WHERE word <> ''"
+    distinct = (
+        f"SELECT DISTINCT {column} AS word FROM cells WHERE word <> '' ORDER BY word"
+    )
     database.execute(f"CREATE OR REPLACE TEMP TABLE words AS {distinct}")
     words = database.execute("FROM words").fetchnumpy()["word"]
-    query = f"SELECT cells.rowid AS row, words.rowid AS code FROM cells JOIN words ON word = {column}"
+    query = f"SELECT cells.rowid::INT AS row, words.rowid::INT AS code FROM cells JOIN words ON word = {column}"
     pairs, codes = database.execute(query).fetchnumpy(), np.full(n_rows, -1, np.int32)
     codes[pairs["row"]] = pairs["code"]
-    return pd.Categorical.from_codes(codes, pd.Index(words, object), validate=False)
+    words = pd.Index(words, object, copy=False)
+    _ = words.is_monotonic_increasing  # pandas then knows them distinct without hashing
+    return pd.Categorical.from_codes(codes, words, validate=False)
 
 
 def _fetch(
@@ -128,10 +154,7 @@ def parse(
 ) -> pd.DataFrame:
     """One row for each record of `text`, by row number, in `types` wherever every cell fits."""
     quote = '"' * (quotes and b'"' in text)
-    if set(types) == {"BIGINT"} and not text.translate(
-        None, b"0123456789\n" + separator.encode()
-    ):
-        types = ["INT8"] * len(types)
+    types = _with_quicker_checks(types, text, separator)
     with (
         TemporaryDirectory() as folder,
         _connect() if len(text) > 2**23 else cursor() as database,
