@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-import safetensors.torch
+import safetensors.numpy
 import torch
 
 from .. import __version__
@@ -56,9 +56,9 @@ _COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset}
 _MOMENTS: dict[str, Any] = {"datetime": datetime.datetime, "date": datetime.date}
 
 # %% ../../nbs/internals/archive.ipynb #77128510
-def _encode(value: Any, arrays: dict[str, torch.Tensor]) -> Any:
-    def stored(tensor: torch.Tensor) -> str:
-        arrays[name := str(len(arrays))] = tensor
+def _encode(value: Any, arrays: dict[str, np.ndarray]) -> Any:
+    def stored(array: np.ndarray) -> str:
+        arrays[name := str(len(arrays))] = np.asarray(array, order="C")
         return name
 
     def each(values: Any) -> list[Any]:
@@ -73,15 +73,16 @@ def _encode(value: Any, arrays: dict[str, torch.Tensor]) -> Any:
     if isinstance(value, dict):
         return {"dict": [each(pair) for pair in value.items()]}
     if isinstance(value, torch.Tensor):
-        return {
-            "tensor": stored(
-                value.detach().cpu().clone(memory_format=torch.contiguous_format)
-            )
-        }
+        return {"tensor": stored(value.numpy(force=True))}
     if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
-        return {"array": stored(torch.from_numpy(np.array(value, order="C")))}
+        return {"array": stored(value)}
     if isinstance(value, np.ndarray):
-        return {"labels": [value.dtype.str, value.shape, each(value.ravel().tolist())]}
+        labels = value.ravel().tolist()
+        if set(map(type, labels)) <= {str, int}:
+            # The ids of millions of nodes would not fit in the header, which may have 100 MB.
+            text = np.frombuffer(json.dumps(labels).encode(), np.uint8)
+            return {"words": [value.dtype.str, value.shape, stored(text)]}
+        return {"labels": [value.dtype.str, value.shape, each(labels)]}
     if isinstance(value, bytes):
         return {"bytes": value.hex()}
     for tag, kind in _COLLECTIONS.items():
@@ -100,7 +101,7 @@ def _encode(value: Any, arrays: dict[str, torch.Tensor]) -> Any:
     )
 
 
-def _decode(node: Any, arrays: dict[str, torch.Tensor]) -> Any:
+def _decode(node: Any, arrays: dict[str, np.ndarray]) -> Any:
     if isinstance(node, list):
         return [_decode(child, arrays) for child in node]
     if not isinstance(node, dict):
@@ -115,11 +116,12 @@ def _decode(node: Any, arrays: dict[str, torch.Tensor]) -> Any:
         case "dict":
             return dict(body)
         case "tensor":
-            return arrays[body]
+            return torch.from_numpy(arrays[body])
         case "array":
-            return arrays[body].numpy()
-        case "labels":
+            return arrays[body]
+        case "labels" | "words":
             dtype, shape, values = body
+            values = json.loads(arrays[values].tobytes()) if tag == "words" else values
             return np.fromiter(values, object).astype(dtype).reshape(shape)
         case "bytes":
             return bytes.fromhex(body)
@@ -134,16 +136,16 @@ def rebuild(name: str, state: dict[str, Any]) -> Any:
     return cls.from_state(state) if hasattr(cls, "from_state") else cls(**state)
 
 # %% ../../nbs/internals/archive.ipynb #50d10977
-def _checksum(content: str, arrays: dict[str, torch.Tensor]) -> str:
+def _checksum(content: str, arrays: dict[str, np.ndarray]) -> str:
     crc = zlib.crc32(content.encode())
     for name in sorted(arrays):
-        crc = zlib.crc32(arrays[name].numpy().tobytes(), crc)
+        crc = zlib.crc32(arrays[name], crc)
     return str(crc)
 
 
 def write_archive(path: str | os.PathLike, kind: str, tree: Any) -> None:
     """Write `tree` to `path`, whole or not at all."""
-    arrays: dict[str, torch.Tensor] = {}
+    arrays: dict[str, np.ndarray] = {}
     content = json.dumps(_encode(tree, arrays))
     header = {
         "format": f"bayes_topo_cl.{kind}",
@@ -156,7 +158,11 @@ def write_archive(path: str | os.PathLike, kind: str, tree: Any) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent, prefix=".") as folder:
         draft = Path(folder, path.name)
-        draft.write_bytes(safetensors.torch.save(arrays, header))
+        # safetensors makes its files private, so the usual mode is put back.
+        draft.touch()
+        mode = draft.stat().st_mode
+        safetensors.numpy.save_file(arrays, draft, header)
+        draft.chmod(mode)
         draft.replace(path)
 
 
@@ -165,14 +171,11 @@ def read_archive(path: str | os.PathLike, kind: str) -> Any:
     if not Path(path).is_file():
         raise FileNotFoundError(f"{path}: no such file")
     try:
-        with safetensors.safe_open(path, "pt") as file:
+        with safetensors.safe_open(path, "numpy") as file:
             header = file.metadata() or {}
             if header.get("format") != f"bayes_topo_cl.{kind}":
                 raise ValueError(f"{path} is not a bayes_topo_cl {kind}")
-            # Copies, so that the model outlives any change to the file.
-            arrays = {
-                name: file.get_tensor(name).clone() for name in file.offset_keys()
-            }
+            arrays = {name: file.get_tensor(name) for name in file.offset_keys()}
     except safetensors.SafetensorError as error:
         raise ValueError(
             f"{path} is truncated, or not a safetensors file ({error})"
