@@ -3024,6 +3024,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                              'bayes_topo_cl/reproduce/flows.py'),
                                                'bayes_topo_cl.reproduce.flows.chosen': ( 'toolkit/reproduce/flows.html#chosen',
                                                                                          'bayes_topo_cl/reproduce/flows.py'),
+                                               'bayes_topo_cl.reproduce.flows.claims': ( 'toolkit/reproduce/flows.html#claims',
+                                                                                         'bayes_topo_cl/reproduce/flows.py'),
                                                'bayes_topo_cl.reproduce.flows.figure13': ( 'toolkit/reproduce/flows.html#figure13',
                                                                                            'bayes_topo_cl/reproduce/flows.py'),
                                                'bayes_topo_cl.reproduce.flows.figure14': ( 'toolkit/reproduce/flows.html#figure14',

@@ -275,7 +275,7 @@ class Reproduce:
     device: Literal["cpu", "cuda"] | None = field(default=None, kw_only=True)
     """Where to train (default: a GPU if there is one)."""
     jobs: Annotated[int, Parameter(metavar="N")] = field(default=1, kw_only=True)
-    """How many runs of a long experiment to make at a time."""
+    """How many runs to make at a time, where they are independent."""
 
 
 DataCommand = Nodes | Flows | Tracks | Graphs

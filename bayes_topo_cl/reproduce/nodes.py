@@ -246,9 +246,9 @@ def _first_layer(
 
 def figure9(store: Store, full: bool) -> None:
     protocol, runs = _protocol(store, full), []
-    trainings = (10, 150), (10, 600), (1, 600), (0.1, 600)
+    trainings = (10, 150), (10, 400), (0.1, 400)
     for seed, (prior_std, epochs), variance in product(
-        range(3), trainings, (1, 1e-3, 1e-7)
+        range(3 if full else 1), trainings, (1, 1e-3, 1e-7)
     ):
         settings: dict[str, Any] = {
             "variance": variance,
