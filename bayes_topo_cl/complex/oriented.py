@@ -57,7 +57,7 @@ def edge_rows(edges: Any, nodes: Any = None) -> tuple[NodeIndex, np.ndarray]:
     "The nodes, sorted unless given, and the (tail, head) rows of distinct `edges`."
     labels, codes = encode_rows(edges, 2, "edge")
     index = NodeIndex(labels if nodes is None else nodes)
-    rows = index.rows(labels, codes, "edge")
+    rows = codes if nodes is None else index.rows(labels, codes, "edge")
     if loops := index.named(rows[rows[:, 0] == rows[:, 1]][:1]):
         raise ValueError(f"edge {loops[0]} joins a node to itself")
     _refuse_repeats(index, rows, "edge")

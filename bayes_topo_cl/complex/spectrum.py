@@ -30,8 +30,8 @@ def pseudoinverse(spaces: Subspaces, kind: str) -> Callable[[np.ndarray], np.nda
     def apply(x: np.ndarray) -> np.ndarray:
         y = solver.fit(x)
         if kind == "gradient":
-            y = spaces.centred(y.T).T[spaces.unpinned]
-        return solver.A @ solver.solve(y, np.linalg.norm(y, axis=0))
+            y = spaces.centred(y)[spaces.unpinned]
+        return solver.A @ solver.solve(y, 1e-13 * np.linalg.norm(y, axis=0))
 
     return apply
 

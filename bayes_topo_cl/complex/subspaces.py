@@ -13,13 +13,13 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.linalg import qr
 
-from .holes import Holes, eliminate, spanning_forest
-from .solvers import LeastSquares, product
+from .holes import Holes, components, eliminate, spanning_forest
+from .solvers import LeastSquares
 
 # %% ../../nbs/internals/projections.ipynb #692e1bed
 def blocks(n_flows: int, n_edges: int) -> Iterator[slice]:
     "Slices of flows to process together."
-    size = max(8, 2**17 // max(n_edges, 1))
+    size = max(16, 2**17 // max(n_edges, 1))
     return (slice(start, start + size) for start in range(0, n_flows, size))
 
 # %% ../../nbs/internals/projections.ipynb #1a8efbad
@@ -29,13 +29,15 @@ class Subspaces:
     def __init__(
         self, edges: np.ndarray, B1: sp.sparray, B2: sp.sparray, weights: np.ndarray
     ):
-        self.B1, self.B2, self.weights = B1, B2, weights
-        self.component, roots, self.in_forest = spanning_forest(edges, B1.shape[0])
-        self.unpinned = np.delete(np.arange(B1.shape[0]), roots)
+        self.edges, self.B1, self.B2, self.weights = edges, B1, B2, weights
+        self.component, self.roots = components(edges, B1.shape[0])
+        self.unpinned = np.delete(np.arange(B1.shape[0]), self.roots)
+        # By Euler's formula: the holes less the cavities.
+        self.surplus = len(edges) - len(self.unpinned) - B2.shape[1]
 
     @cached_property
     def holes(self) -> Holes:
-        return Holes(self.B2, self.in_forest)
+        return Holes(self.B2, spanning_forest(self.edges, self.B1.shape[0], self.roots))
 
     @cached_property
     def gradient_solver(self) -> LeastSquares:
@@ -43,25 +45,26 @@ class Subspaces:
 
     @cached_property
     def curl_solver(self) -> LeastSquares:
-        # Unless the triangles are independent, some of them enclose a cavity.
-        rank = np.count_nonzero(~self.in_forest) - (self.holes.count or 0)
-        singular = self.holes.count is None or rank < self.B2.shape[1]
+        # Triangles may enclose a cavity. Among many holes, it does not pay to ask.
+        singular = self.surplus > 16 or self.holes.count != self.surplus
         A = sp.diags_array(1 / self.weights) @ self.B2
         return LeastSquares(A, self.weights, singular)
 
     @cached_property
     def basis(self) -> np.ndarray | None:
         "Harmonic columns, orthonormal under the weights, if they beat a second solve."
-        count, (n_edges, n_triangles) = self.holes.count, self.B2.shape
+        n_edges, n_triangles = self.B2.shape
         room = 2e7 if n_triangles > 2 * n_edges else 1e5
-        if count is None:
+
+        def is_too_wide(count: int) -> bool:
+            # Against a solve by iteration, a wider basis still pays.
+            return count > max(16, room / max(n_edges, 1)) and (
+                count**2 * n_edges > 4e9 or self.curl_solver.direct is not None
+            )
+
+        if is_too_wide(self.surplus):
             return None
-        # Against a solve by iteration, a wider basis still pays.
-        if (
-            count > 16
-            and count * n_edges > room
-            and (count**2 * n_edges > 4e9 or self.curl_solver.direct)
-        ):
+        if (count := self.holes.count) is None or is_too_wide(count):
             return None
         cocycles, root = self.holes.cocycles(), np.sqrt(self.weights)[:, None]
         for block in blocks(count, n_edges):
@@ -71,35 +74,39 @@ class Subspaces:
         return qr(root * cocycles, mode="economic")[0] / root
 
     def centred(self, values: np.ndarray) -> np.ndarray:
-        "Rows of values on the unpinned nodes, extended to mean 0 in each component."
-        full, sizes = (
-            np.zeros((len(values), len(self.component))),
-            np.bincount(self.component),
-        )
-        for row, own in zip(full, values, strict=True):
-            row[self.unpinned] = own
-            row -= (np.bincount(self.component, row) / sizes)[self.component]
+        "Columns of values on the unpinned nodes, extended to mean 0 in each component."
+        full = np.zeros((len(self.component), values.shape[1]))
+        full[self.unpinned] = values
+        full -= (self._means @ full)[self.component]
         return full
+
+    @cached_property
+    def _means(self) -> sp.csc_array:
+        shares, n = 1 / np.bincount(self.component)[self.component], len(self.component)
+        return sp.csc_array(
+            (shares, self.component, np.arange(n + 1)), (len(self.roots), n)
+        )
 
     def split(self, flows: np.ndarray) -> tuple[np.ndarray, ...]:
         "Gradient, curl and harmonic parts of rows of flows, and their potentials."
-        parts = [np.empty(flows.shape) for _ in range(3)]
-        potential = np.empty((len(flows), len(self.component)))
+        # Sparse products are fastest when the flows' values on an edge lie together.
+        parts = [np.empty(flows.shape[::-1]) for _ in range(3)]
+        potential = np.empty((len(self.component), len(flows)))
         for block in blocks(*flows.shape):
-            x, gradient, curl, harmonic = (a[block] for a in (flows, *parts))
-            heights = self.gradient_solver.fit(x.T)
-            potential[block] = self.centred(heights.T)
-            product(self.gradient_solver.A, heights, out=gradient.T)
+            x = np.array(flows[block].T, order="C")
+            heights = self.gradient_solver.fit(x)
+            potential[:, block] = self.centred(heights)
+            parts[0][:, block] = gradient = self.gradient_solver.A @ heights
+            rest = np.subtract(x, gradient, out=gradient)
             if self.B2.nnz and self.basis is not None:
-                np.subtract(x, gradient, out=curl)
-                coordinates = curl @ (self.weights * self.basis.T).T
-                np.matmul(coordinates, self.basis.T, out=harmonic)
-                curl -= harmonic
+                known, other = parts[2], parts[1]
+                found = self.basis @ (self.weights * self.basis.T @ rest)
             else:
-                product(self.curl_solver.A, self.curl_solver.fit(x.T), out=curl.T)
-                np.subtract(x, gradient, out=harmonic)
-                harmonic -= curl
-        return *parts, potential
+                known, other = parts[1], parts[2]
+                found = self.curl_solver.A @ self.curl_solver.fit(x)
+            known[:, block] = found
+            np.subtract(rest, found, out=other[:, block])
+        return tuple(part.T for part in (*parts, potential))
 
 # %% ../../nbs/internals/projections.ipynb #a249d59e
 class PartialSubspaces:
