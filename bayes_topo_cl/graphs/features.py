@@ -12,6 +12,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+import pandas as pd
 import torch
 from scipy import sparse
 from torch import Tensor, nn
@@ -23,6 +25,7 @@ from bayes_topo_cl.graphs.batches import (
     CountMatrix,
     Graphs,
     colourings,
+    count_values,
     hash_rows,
     tally,
 )
@@ -55,7 +58,7 @@ def sort_columns(x: Tensor) -> Columns:
 def _count(
     graphs: Graphs, owners: Tensor, colours: Tensor
 ) -> tuple[CountMatrix, Tensor]:
-    distinct, numbers = colours.unique(return_inverse=True)
+    numbers, distinct = map(torch.from_numpy, pd.factorize(colours.numpy()))
     return tally(owners, numbers, (len(graphs), len(distinct))), distinct
 
 
@@ -67,14 +70,15 @@ def pattern_counts(graphs: Graphs, rounds: int) -> tuple[CountMatrix, Tensor]:
 # %% ../../nbs/23_graph_features.ipynb #16b2c1b1
 def triangles(graphs: Graphs) -> Tensor:
     """The number of triangles at each node."""
-    low, high = edges = graphs.edges
-    arcs = torch.where(
-        graphs.degrees[low] <= graphs.degrees[high], edges, edges.flip(0)
-    )
+    (low, high), degrees = graphs.edges.numpy(), graphs.degrees.numpy()
+    tails = np.where(degrees[low] <= degrees[high], low, high)
     # With SciPy, because torch has no stable product of two sparse matrices.
-    ones, places = torch.ones_like(low).numpy(), tuple(arcs.numpy())
-    up = sparse.csr_array((ones, places), (len(graphs.x),) * 2)
-    first_to_last, middle_to_last = (up @ up) * up, (up.T @ up) * up
+    places = tails.astype(np.int32), (low + high - tails).astype(np.int32)
+    up = sparse.csr_array((np.ones_like(low), places), (len(degrees),) * 2)
+    first_to_last = (up @ up) * up
+    if not first_to_last.nnz:
+        return graphs.x.new_zeros(len(degrees))
+    middle_to_last = (up.T.tocsr() @ up) * up
     found = first_to_last.sum(1) + first_to_last.sum(0) + middle_to_last.sum(1)
     return graphs.x.new_tensor(found)
 
@@ -87,13 +91,17 @@ def edge_pattern_counts(
     def both_ends(names: Tensor) -> Tensor:
         return hash64(names).take(graphs.edges).sum(0)
 
-    kinds = both_ends(hash_rows(graphs.x)) + hash_rows(graphs.edge_x)
+    kinds = both_ends(graphs.node_names) + graphs.edge_names
     places = both_ends(hash64(graphs.degrees) + n_triangles.long())
     owners = graphs.batch.take(graphs.edges[0]).repeat(2)
     found, colours = _count(graphs, owners, hash64(torch.cat([kinds, places])))
     return found._replace(counts=found.counts / 2), colours
 
 # %% ../../nbs/23_graph_features.ipynb #78b053c5
+def _columns(x: Tensor, chosen: list[int]) -> Tensor:
+    return x if len(chosen) == x.shape[1] else x[:, chosen]
+
+
 class WLCounts(nn.Module):
     """Colour counts: common colours exactly, and a sketch of the others."""
 
@@ -107,15 +115,20 @@ class WLCounts(nn.Module):
         self.register_buffer("n_words", torch.tensor(0))
 
     def counts(self, graphs: Graphs) -> list[tuple[CountMatrix, Tensor]]:
-        x, edge_x = graphs.x[:, self.kinds[0]], graphs.edge_x[:, self.kinds[1]]
+        x, edge_x = (
+            _columns(graphs.x, self.kinds[0]),
+            _columns(graphs.edge_x, self.kinds[1]),
+        )
         kinds = replace(graphs, x=x, edge_x=edge_x)
         of_edges = edge_pattern_counts(kinds, graphs.memo(triangles))
         return [pattern_counts(kinds, self.rounds), of_edges]
 
     def fit(self, graphs: Graphs) -> None:
-        counted = (pair for pack in graphs.in_order() for pair in self.counts(pack))
+        counted = (
+            pair for pack in graphs.in_order() for pair in pack.memo(self.counts)
+        )
         held = torch.cat([colours[found.columns] for found, colours in counted])
-        colours, holders = held.unique(return_counts=True)
+        colours, holders = count_values(held)
         # Ties go by colour, so the order of the nodes plays no part.
         order = holders.argsort(descending=True, stable=True)
         common = order[holders[order] > 1][: len(self.vocabulary) - 1]
@@ -132,7 +145,7 @@ class WLCounts(nn.Module):
 
     def forward(self, graphs: Graphs) -> Tensor:
         total = graphs.x.new_zeros(len(graphs) * self.width)
-        for (graph, colour, counts, _), colours in self.counts(graphs):
+        for (graph, colour, counts, _), colours in graphs.memo(self.counts):
             slots, weights = (v.index_select(0, colour) for v in self._places(colours))
             places, values = (
                 graph[:, None] * self.width + slots,
