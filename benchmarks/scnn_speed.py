@@ -50,22 +50,22 @@ def ours(B1, B2, x):
     return lambda: network(paths, x, mean_readout).square().sum().backward()
 
 
-def plain(B1, B2, x):
+def plain_layers(shifts, layers, x):
     """All flows in one sparse product, and one dense product for each layer."""
+    z = x.T[:, :, None].contiguous()
+    for layer in layers:
+        taps = [z]
+        for L in shifts:
+            once = L @ z.flatten(1)
+            taps += [once.view(z.shape), (L @ once).view(z.shape)]
+        z = torch.tanh(layer(torch.cat(taps, 2)))
+    return z
+
+
+def plain(B1, B2, x):
     shifts = laplacians(B1, B2)
     layers = [torch.nn.Linear(5 * a, b, bias=False) for a, b in pairwise(CHANNELS)]
-
-    def step():
-        z = x.T[:, :, None].contiguous()
-        for layer in layers:
-            taps = [z]
-            for L in shifts:
-                once = L @ z.flatten(1)
-                taps += [once.view(z.shape), (L @ once).view(z.shape)]
-            z = torch.tanh(layer(torch.cat(taps, 2)))
-        z.mean(0).square().sum().backward()
-
-    return step
+    return lambda: plain_layers(shifts, layers, x).mean(0).square().sum().backward()
 
 
 def topomodelx(B1, B2, x):
