@@ -13,6 +13,7 @@ from wide_inputs import INPUTS
 
 import bayes_topo_cl as btcl
 from bayes_topo_cl import io
+from bayes_topo_cl.data.dense import linear
 
 PRODUCTS = {"mm", "addmm", "addmm_", "bmm", "baddbmm", "baddbmm_"}
 
@@ -27,6 +28,10 @@ class Counter(TorchDispatchMode):
             left, right = args[-2:]
             if left.layout == right.layout == torch.strided:
                 self.flops += 2 * left.numel() * right.shape[-1]
+        elif function.overloadpacket.__name__ == "mkldnn_linear":
+            self.flops += 2 * args[0].numel() * len(args[1])
+        elif function.overloadpacket.__name__ == "mkldnn_linear_backward":
+            self.flops += 2 * args[0].numel() * len(args[2]) * sum(args[3][:2])
         return function(*args, **kwargs or {})
 
 
@@ -72,7 +77,7 @@ WORK = {
 def measure(name):
     square = torch.randn(2048, 2048)
     return rate(WORK[name]()) | {
-        "machine_gflops": rate(lambda: square @ square)["gflops"]
+        "machine_gflops": rate(lambda: linear(square, square))["gflops"]
     }
 
 

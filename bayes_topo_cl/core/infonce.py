@@ -15,6 +15,7 @@ from torch import Tensor
 from torch.autograd.function import once_differentiable
 
 from .distributed import ProcessGroup
+from ..data.dense import linear
 
 # %% ../../nbs/08_infonce.ipynb #781bf72c
 _CPU_TILE, _GPU_TILE = 512, 8192
@@ -24,8 +25,10 @@ _LOG2_E = 1.4426950408889634
 _SINGLE_PRECISION_FROM, MIN_TEMPERATURE = 0.02, 0.002
 
 
-def _spans(u: Tensor) -> list[slice]:
-    size = _CPU_TILE if u.is_cpu else _GPU_TILE
+def _spans(u: Tensor, n_columns: int | None = None) -> list[slice]:
+    """The rows of each tile, which is square or else has `n_columns`."""
+    side = _CPU_TILE if u.is_cpu else _GPU_TILE
+    size = max(side, side**2 // (n_columns or side))
     return [slice(start, start + size) for start in range(0, len(u), size)]
 
 
@@ -37,7 +40,7 @@ def _upper_tiles(u: Tensor, group: ProcessGroup) -> Iterator[tuple[slice, slice]
 
 def _exp_cosines(u: Tensor, v: Tensor, temperature: float) -> Tensor:
     # exp2 is cheaper than exp, and the factor rides on the thin matrix.
-    return (u * (_LOG2_E / temperature) @ v.T).exp2_()
+    return linear(u, v * (_LOG2_E / temperature)).exp2_()
 
 
 def _tile(u: Tensor, rows: slice, columns: slice, temperature: float) -> Tensor:
@@ -68,46 +71,46 @@ class _AllNegatives(torch.autograd.Function):
     @once_differentiable
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None, None]:
         u, inverse = ctx.saved_tensors
-        gradient = torch.zeros_like(u)
+        # With views as columns, `linear` copies only the thin matrices.
+        v = u.T.contiguous()
+        gradient = torch.zeros_like(v)
         for (rows, columns), E in zip(
             _upper_tiles(u, ctx.group), ctx.kept, strict=True
         ):
             E = _tile(u, rows, columns, ctx.temperature) if E is None else E
             weights = (inverse[rows, None] + inverse[columns]).mul_(E)
-            gradient[rows].addmm_(weights, u[columns])
+            gradient[:, rows] += linear(v[:, columns], weights)
             if rows != columns:
-                gradient[columns].addmm_(weights.T, u[rows])
-        return (
-            ctx.group.all_reduce_sum(gradient).mul_(upstream / ctx.temperature),
-            None,
-            None,
-        )
+                gradient[:, columns] += linear(v[:, rows], weights.T)
+        gradient = ctx.group.all_reduce_sum(gradient.T.contiguous())
+        return gradient.mul_(upstream / ctx.temperature), None, None
 
 # %% ../../nbs/08_infonce.ipynb #c104643c
 class _DrawnNegatives(torch.autograd.Function):
-    """The sum of log D when only the views `drawn` and the partner are candidates."""
+    """The summed loss when only the views `drawn` and the partner are candidates."""
 
     @staticmethod
     def forward(ctx: Any, u: Tensor, drawn: Tensor, temperature: float) -> Tensor:
         n, strangers = len(u) // 2, u[drawn]
-        partner = (torch.linalg.vecdot(u[:n], u[n:]) / temperature).exp().repeat(2)
+        logits = (torch.linalg.vecdot(u[:n], u[n:]) / temperature).repeat(2)
+        partner = logits.exp()
         D, gradient = partner.clone(), torch.empty_like(u)
         on_strangers = torch.zeros_like(strangers)
         items = torch.arange(n, dtype=torch.int32, device=u.device).repeat(2)
         strangers_items = items[drawn]
-        for rows in _spans(u):
+        for rows in _spans(u, len(drawn)):
             E = _exp_cosines(u[rows], strangers, temperature)
             E.masked_fill_(items[rows, None] == strangers_items, 0)
             D[rows] += E.sum(1)
             E /= D[rows, None]
-            torch.mm(E, strangers, out=gradient[rows])
-            on_strangers.addmm_(E.T, u[rows])
-        pull = (partner / D).view(2, n, 1).sum(0)
+            gradient[rows] = linear(E, strangers.T)
+            on_strangers += linear(u[rows].T, E.T).T
+        pull = (partner / D - 1).view(2, n, 1).sum(0)
         gradient[:n].addcmul_(pull, u[n:])
         gradient[n:].addcmul_(pull, u[:n])
         ctx.save_for_backward(gradient.index_add_(0, drawn, on_strangers))
         ctx.temperature = temperature
-        return D.log().sum()
+        return (D.log() - logits).sum()
 
     @staticmethod
     @once_differentiable
@@ -163,13 +166,12 @@ def divided_info_nce(
     needed = torch.float32 if temperature >= _SINGLE_PRECISION_FROM else torch.float64
     u = unit_rows(torch.cat([h1, h2]).to(torch.promote_types(h1.dtype, needed)))
     if negatives is None or negatives >= len(u) - 2:
-        log_denominators = _AllNegatives.apply(u, temperature, group)
+        log_numerators = 2 * torch.mul(*u.chunk(2)).sum() / temperature
+        total = _AllNegatives.apply(u, temperature, group) - log_numerators
     else:
         drawn = torch.randperm(len(u), generator=generator, device=u.device)[:negatives]
-        log_denominators = _DrawnNegatives.apply(u, drawn, temperature)
-    first, second = u.chunk(2)
-    log_numerators = 2 * (first * second).sum() / temperature
-    return ((log_denominators - log_numerators) / len(u)).to(h1.dtype)
+        total = _DrawnNegatives.apply(u, drawn, temperature)
+    return (total / len(u)).to(h1.dtype)
 
 # %% ../../nbs/08_infonce.ipynb #5112744c
 def info_nce(

@@ -17,6 +17,7 @@ import scipy.sparse as sp
 import torch
 from torch import Tensor, nn
 
+from ..data.dense import linear
 from ..data.edges import merge_edges
 from ..data.sparse import SparseMatrix, to_device
 
@@ -119,5 +120,6 @@ class GCN(nn.Module):
     def forward(self, graph: Graph) -> Tensor:
         shift, z = graph.shift(), graph.features_times(self.weights[0])
         for layer, bias in enumerate(self.biases):
-            z = (shift @ (z @ self.weights[layer] if layer else z)).add_(bias).relu_()
+            mixed = linear(z, self.weights[layer].T) if layer else z
+            z = (shift @ mixed).add_(bias).relu_()
         return z

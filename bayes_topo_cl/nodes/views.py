@@ -16,6 +16,7 @@ from torch import nn
 
 from ..core.elbo import Views
 from ..core.randomness import keyed_uniform
+from ..data.dense import Linear
 from .filters import Graph
 
 # %% ../../nbs/11_vgcl.ipynb #9d6d918c
@@ -56,5 +57,5 @@ def damaged_views(
 def dense_head(width: int) -> nn.Module:
     """The thesis's projection head."""
     return nn.Sequential(
-        nn.Linear(width, width), nn.ELU(inplace=True), nn.Linear(width, width)
+        Linear(width, width), nn.ELU(inplace=True), Linear(width, width)
     )
