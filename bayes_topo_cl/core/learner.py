@@ -35,7 +35,7 @@ from .posterior import Posterior, Prior
 from .randomness import all_seeded
 from .sampler import Sampler, finite_array, single_precision
 from .saving import save
-from .summary import Summary
+from .summary import Summary, surveyed
 from .trainer import Schedule, Trainer, choose_device
 from ..uncertainty.neighbours import nearest_neighbours
 
@@ -75,6 +75,8 @@ verbose : bool
 
 # %% ../../nbs/estimators/learner.ipynb #0af4fc22
 MAX_WIDTH = 2**14
+# With more items than this, `fit` embeds only the sample that its summary needs.
+_ALL_SURVEYED = 2**17
 _AT_LEAST = {
     "n_components": (Integral, 1),
     "epochs": (Integral, 0),
@@ -192,17 +194,20 @@ def _fit(model: Learner, data: Any, path: Any, context: dict[str, Any]) -> Embed
         recipe.mean_draws,
         model.resamples(adapter),
     )
-    vars(embedding)["mean"] = z
+    if len(z) == len(items):
+        vars(embedding)["mean"] = z
     return embedding
 
 
 def _conclude(
     sampler: Sampler, adapter: Any, evidence: Any, items: Any, mean_draws: int
 ) -> tuple[Summary, np.ndarray]:
-    """All that follows the training of the means: the summary, and the embeddings."""
+    """All that follows the training of the means: the summary, and what it surveyed."""
     if sampler.posterior.kind == "laplace":
         generator = sampler.generator("laplace", sampler.device)
         fit_laplace(sampler.posterior, items, generator)
+    if len(items) > _ALL_SURVEYED and hasattr(items, "__getitem__"):
+        items = items[surveyed(len(items), sampler)]
     z = finite_array(sampler.mean(items, mean_draws))
     sizes = adapter.sizes(evidence) if hasattr(adapter, "sizes") else None
     return Summary.fit(torch.from_numpy(z), sizes, sampler), z
@@ -341,8 +346,9 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         ----------
         method : str
             "jury", between 0 and 1, is large for items far from the borders between
-            clusters. "cmds", "likelihood", "waic", "astd", "astd_norm" and "psfv" are
-            the thesis's.
+            clusters. With `resample`, a flow or a graph must also stay there on either
+            half of its evidence; "halves" asks that of nodes too. "cmds", "likelihood",
+            "waic", "astd", "astd_norm" and "psfv" are the thesis's.
         n_samples : int
             The draws of weights and views that the thesis's methods compare.
 

@@ -72,13 +72,24 @@ class Sampler:
         seed = self.seed + 1 + self.streams.index(stream)
         return Generator(device).manual_seed(seed)
 
-    @torch.no_grad()
-    @single_precision()
+    def batch_by_batch(
+        self, items: Any, work: Callable[[Any], Tensor]
+    ) -> Iterator[Tensor]:
+        """`work(batch)` for each batch in turn."""
+        # The settings must not stay on while the caller runs.
+        with torch.no_grad(), single_precision():
+            results = map(work, self.network.batches(items, None))
+        while True:
+            with torch.no_grad(), single_precision():
+                part = next(results, None)
+            if part is None:
+                return
+            yield part
+
     def each_batch(self, items: Any, work: Callable[[Any], Tensor]) -> Tensor:
         """The rows of `work(batch)` for all batches, on the CPU."""
         filled = 0
-        for batch in self.network.batches(items, None):
-            part = work(batch)
+        for part in self.batch_by_batch(items, work):
             if (length := len(part)) == len(items):
                 return part.cpu()
             if not filled:
@@ -104,6 +115,12 @@ class Sampler:
         self, items: Any, n_draws: int, method: Callable[[Any], Tensor] | None = None
     ) -> Tensor:
         """The mean over `n_draws` of the embedding, or of another `method`."""
+        return self.each_batch(items, self.averaging(n_draws, method))
+
+    def averaging(
+        self, n_draws: int, method: Callable[[Any], Tensor] | None = None
+    ) -> Callable[[Any], Tensor]:
+        """The function that gives `mean` for one batch."""
 
         def average(batch: Any) -> Tensor:
             draws = self.mirrored(batch, method or self.network.embed, n_draws)
@@ -112,7 +129,7 @@ class Sampler:
                 total, count = total + draw, count + 1
             return total / count if count > 1 else total
 
-        return self.each_batch(items, average)
+        return average
 
     def embed_with(self, weights: dict[str, Tensor], items: Any) -> Tensor:
         """The embedding under one set of `weights`."""

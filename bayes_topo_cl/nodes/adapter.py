@@ -8,7 +8,7 @@ __all__ = ['NodeData', 'damage_data', 'view_of_nodes', 'embed_nodes', 'NodeAdapt
 # %% ../../nbs/internals/node_adapter.ipynb #9f4ca769
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -155,6 +155,7 @@ class NodeAdapter:
     multiscale: MultiscaleBasis | None = None
     # On rows of length one, the noise in a GCN's biases drowns its first layer's signal.
     row_length: float = 10
+    pools_evidence: ClassVar[bool] = True
     users_part: str | None = None  # "encoder" or "views", which then get a PyG graph
 
     @classmethod

@@ -15,6 +15,7 @@ from torch.nn.functional import one_hot, pad
 
 from ..core.infonce import unit_rows
 from ..core.randomness import seeded
+from ..data.directions import leading_directions
 from ..data.nearest import largest_products
 
 # %% ../../nbs/25_certainty.ipynb #9081b86f
@@ -60,7 +61,8 @@ def self_train(s: Tensor, H: Tensor, classes: Tensor, rounds: int = 6) -> Tensor
     """The weights of a classifier that has learned `classes`, and then from itself."""
     A = with_ones(s)
     for _ in range(rounds):
-        classes = (6 * A @ (H @ classes)).softmax(1)
+        # With the items along the last axis, the softmax is several times faster.
+        classes = ((6 * (H @ classes)).T @ A.T).softmax(0).T
     return H @ classes
 
 # %% ../../nbs/25_certainty.ipynb #8098c67d
@@ -75,6 +77,12 @@ def _stacked(classifiers: list[Tensor]) -> Tensor:
     for i, weights in enumerate(classifiers):
         stack[:, : weights.shape[1], i] = weights
     return stack
+
+
+def _lead(scores: Tensor, chosen: Tensor) -> Tensor:
+    """The mean over classifiers of the `chosen` class's score, less the best other's."""
+    own = scores.gather(1, chosen)[:, 0]
+    return (own - scores.scatter_(1, chosen, -10).amax(1)).mean(1)
 
 
 def _directions(s: Tensor) -> Tensor:
@@ -100,11 +108,11 @@ class ClusterMarginScore:
         z = z[:_SURVEYED].cpu()
         sphere = Sphere.fit(z)
         origin = (x := sphere(z)).mean(0)
+        axes = torch.from_numpy(leading_directions(x - origin, _RANK, complete=True))
+        H = ridge_solver(s := (x - origin) @ axes)
         with seeded(seed):
-            axes = torch.svd_lowrank(x - origin, min(_RANK, *x.shape))[2]
-            H = ridge_solver(s := (x - origin) @ axes)
             classifiers = [self_train(s, H, kmeans_labels(s, k)) for k in _CLASS_COUNTS]
-        summary = origin, axes.contiguous(), _stacked(classifiers), _directions(s)
+        summary = origin, axes, _stacked(classifiers), _directions(s)
         unscaled = cls(sphere.centre, sphere.radius, *summary, torch.empty(0))
         spread, mean = torch.std_mean(unscaled.score_terms(z), 0, correction=0)
         return replace(
@@ -115,22 +123,29 @@ class ClusterMarginScore:
         """`(n, 3)`: margin, local density and distinctness."""
         return torch.cat([self._terms(rows) for rows in z.split(_CHUNK)])
 
-    def _terms(self, z: Tensor) -> Tensor:
+    def _scores(self, z: Tensor) -> tuple[Tensor, Tensor]:
         s = (Sphere(self.centre, self.radius)(z) - self.origin) @ self.axes
-        scores = torch.tensordot(with_ones(s), self.classifiers, 1)
-        first, winner = scores.max(1, keepdim=True)
-        margin = first[:, 0] - scores.scatter_(1, winner, -10).amax(1)
+        return s, torch.tensordot(with_ones(s), self.classifiers, 1)
+
+    def kept_margin(self, z: Tensor, half: Tensor) -> Tensor:
+        """`(n,)`: the lead, in the embeddings `half`, of the classes that `z` has."""
+        winner = self._scores(z)[1].max(1, keepdim=True).indices
+        return _lead(self._scores(half)[1], winner)
+
+    def _terms(self, z: Tensor) -> Tensor:
+        s, scores = self._scores(z)
+        margin = _lead(scores, scores.max(1, keepdim=True).indices)
         k = min(max(len(self.reference) // 100, 4) + 1, len(self.reference))
         cosines = largest_products(_directions(s), self.reference, k).values[:, k > 1 :]
         distinctness = (0.01 + (z - self.centre).norm(dim=1) / self.radius).log()
         density = -(1.01 - cosines).log()
-        return torch.stack([margin.mean(1), density.mean(1), distinctness], 1)
+        return torch.stack([margin, density.mean(1), distinctness], 1)
 
-    def certainty(self, z: Tensor) -> Tensor:
-        """`(n,)` scores between 0 and 1."""
-        mean, spread = self.term_scales
-        margin, density, distinctness = (
-            ((self.score_terms(z) - mean) / spread).double().T
-        )
+    def certainty(self, z: Tensor, kept_margin: Tensor | None = None) -> Tensor:
+        """`(n,)` scores between 0 and 1. Any `kept_margin` counts as much as the margin."""
+        terms, (mean, spread) = self.score_terms(z), self.term_scales
+        if kept_margin is not None:
+            terms[:, 0] = (terms[:, 0] + kept_margin) / 2
+        margin, density, distinctness = ((terms - mean) / spread).double().T
         total = margin + density + 2 / 3 * distinctness.clamp(max=0)
         return torch.special.ndtr(total / 2)
