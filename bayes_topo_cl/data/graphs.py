@@ -7,6 +7,7 @@ __all__ = ['to_numpy', 'fields_of', 'read_structure', 'weight_field', 'GraphInpu
 
 # %% ../../nbs/internals/graph_input.ipynb #76fa0d11
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -95,7 +96,7 @@ def _read_features(x: Any, n: int, encoding: ColumnEncoding | None) -> Any:
         x = (
             sp.csr_array(x.astype(np.float32))
             if sp.issparse(x)
-            else x.astype(np.float32)
+            else x.astype(np.float32, copy=False)
         )
     if not np.isfinite(x.data if sp.issparse(x) else x).all():
         entries = sp.coo_array(x)
@@ -157,7 +158,11 @@ class GraphInput:
     fields: dict[str, Any]
 
     def adjacency(self) -> sp.csr_array:
-        """The symmetric adjacency matrix."""
+        """The symmetric adjacency matrix, which is made once: do not change it."""
+        return self._adjacency
+
+    @cached_property
+    def _adjacency(self) -> sp.csr_array:
         return undirected_adjacency(self.edges, self.n_nodes, self.weights)
 
 

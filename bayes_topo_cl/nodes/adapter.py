@@ -30,10 +30,18 @@ from bayes_topo_cl.nodes.features import (
     structural_features,
 )
 from .filters import Graph
-from .multiscale import MultiscaleBasis, NodeRows
+from bayes_topo_cl.nodes.multiscale import (
+    MOST_COORDINATES,
+    MultiscaleBasis,
+    NodeRows,
+    affordable,
+)
 from ..uncertainty.resampling import halve
 
 # %% ../../nbs/internals/node_adapter.ipynb #1657210b
+_EDGE_FIELDS = "edge_attr", "edge_type"
+
+
 @dataclass(frozen=True, eq=False)
 class NodeData:
     """A PyG graph whose items are its nodes."""
@@ -53,7 +61,7 @@ def damage_data(
     """Drop both directions of some edges, and zero some feature columns."""
     ends, x = items.data.edge_index, items.data.x
     kept = keyed_uniform(ends.amin(0) * 2**32 + ends.amax(0), generator) >= edge_drop
-    names = ("edge_weight", "edge_attr")
+    names = ("edge_weight", *_EDGE_FIELDS)
     per_edge = {name: items.data[name][kept] for name in names if name in items.data}
     noise = torch.rand(x.shape[1], generator=generator, device=generator.device)
     mask = noise.to(x.device) >= feature_drop
@@ -69,7 +77,7 @@ def view_of_nodes(items: NodeData, transform: Callable[..., Any]) -> NodeData:
             f"a view returned {n} of {len(items)} nodes, but VGCL pairs nodes by "
             "position: remove a node's edges or features, and not the node"
         )
-    for name in "edge_weight", "edge_attr":
+    for name in "edge_weight", *_EDGE_FIELDS:
         if name in view and len(view[name]) != view.edge_index.shape[1]:
             raise ValueError(
                 f"a view returned {view.edge_index.shape[1]} edges but {len(view[name])} "
@@ -120,6 +128,11 @@ def _halved_edges(
         yield replace(graph, edges=np.hstack([kept, kept[::-1]]), weights=weights)
 
 
+def _edge_fields(graph: GraphInput) -> dict[str, Any]:
+    """What a user's encoder may read of each listed edge, besides its weight."""
+    return {n: graph.fields[n] for n in _EDGE_FIELDS if graph.fields.get(n) is not None}
+
+
 def _halved_listings(
     graph: GraphInput, rng: np.random.Generator
 ) -> Iterator[GraphInput]:
@@ -127,7 +140,7 @@ def _halved_listings(
     pair = np.unique(np.sort(graph.edges, axis=0), axis=1, return_inverse=True)[1]
     side = (rng.random(len(pair)) < 0.5)[pair]
     for kept in side, ~side:
-        fields = graph.fields | {"edge_attr": graph.fields["edge_attr"][kept]}
+        fields = graph.fields | {n: v[kept] for n, v in _edge_fields(graph).items()}
         weights = None if graph.weights is None else graph.weights[kept]
         yield replace(graph, edges=graph.edges[:, kept], weights=weights, fields=fields)
 
@@ -183,18 +196,19 @@ class NodeAdapter:
         unit = (
             float(adjacency.data.mean()) if adjacency is not None and weighted else 1.0
         )
-        if positional and adjacency is not None:
+        if positional and adjacency is not None and not multiscale:
             x = structural_features(adjacency / unit, min(n, MAX_VOCABULARY))
         if is_users:
             rank = _POSITIONAL_RANK if positional else None
         basis = None
         if rank and not (multiscale and positional):
-            basis = FeatureBasis.fit(x, rank, seed, positional)
+            kept = affordable(rank, n, MOST_COORDINATES) if multiscale else rank
+            basis = FeatureBasis.fit(x, kept, seed, positional)
         adapter = cls(
             encoding=encoding,
             n_given=0 if graph.x is None else graph.x.shape[1],
             positional=positional,
-            n_features=x.shape[1],
+            n_features=0 if x is None else x.shape[1],
             vocabulary=min(n, MAX_VOCABULARY),
             edge_unit=unit,
             node_ids=_node_ids(graph) if positional else None,
@@ -227,7 +241,7 @@ class NodeAdapter:
     def halves(
         self, graph: GraphInput, rng: np.random.Generator, unseen: bool = False
     ) -> tuple[GraphInput, ...]:
-        if self.users_part == "encoder" and "edge_attr" in graph.fields:
+        if self.users_part == "encoder" and _edge_fields(graph):
             halves = _halved_listings(graph, rng)
         else:
             # As light as the lightest edge, which keeps counts whole.
@@ -244,7 +258,7 @@ class NodeAdapter:
     def as_input(self, graph: GraphInput) -> Any:
         from torch_geometric.data import Data
 
-        names = ["node_ids", "pos"] + ["edge_attr"] * (self.users_part == "encoder")
+        names = ("node_ids", "pos") + _EDGE_FIELDS * (self.users_part == "encoder")
         fields = {name: graph.fields.get(name) for name in names}
         return Data(
             graph.x,
@@ -295,14 +309,16 @@ class NodeAdapter:
     def _as_pyg(self, graph: GraphInput) -> NodeData:
         from torch_geometric.data import Data
 
-        fields = {"x": graph.x, "pos": graph.fields.get("pos")}
+        # A copy, since a user's encoder may work in place.
+        x = None if graph.x is None else graph.x.copy()
+        fields = {"x": x, "pos": graph.fields.get("pos")}
         edges, weights = graph.edges, graph.weights
-        attributes = graph.fields.get("edge_attr")
-        if self.users_part == "views" or attributes is None:
+        attributes = _edge_fields(graph)
+        if self.users_part == "views" or not attributes:
             links = graph.adjacency().tocoo()
             edges = np.stack(links.coords).astype(np.int64)
             weights = None if weights is None else links.data
-        elif isinstance(attributes, pd.DataFrame):
+        elif isinstance(attributes.get("edge_attr"), pd.DataFrame):
             raise ValueError(
                 "your encoder needs edge_attr as a tensor, not a DataFrame"
             )
@@ -312,7 +328,7 @@ class NodeAdapter:
             listings = np.append(np.arange(edges.shape[1]), one_way)
             edges = np.hstack([edges, edges[::-1, one_way]])
             weights = None if weights is None else weights[listings]
-            fields["edge_attr"] = _tensor(attributes)[listings.tolist()]
+            fields |= {n: _tensor(v)[listings] for n, v in attributes.items()}
         if self.users_part == "encoder" and self.positional:
             fields["x"] = self._features(graph, graph.adjacency() / self.edge_unit)
         elif (
