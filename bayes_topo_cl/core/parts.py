@@ -37,7 +37,12 @@ def describe(part: Any) -> str:
     if isinstance(part, UserPart):
         return part.description
     if inspect.isfunction(part):
-        return part.__name__
+        code = part.__code__
+        # All lambdas have one name, so they are told apart by what they mention.
+        mentions = *code.co_names, *(c for c in code.co_consts if isinstance(c, float))
+        return (
+            f"a lambda of {mentions}" if code.co_name == "<lambda>" else part.__name__
+        )
     return re.sub(r" at 0x\w+", "", repr(part))
 
 

@@ -28,10 +28,16 @@ from .input import FlowInput
 from .tracks import TrackDescriptor
 from .views import Flows
 from ..uncertainty.novelty import flow_sizes
-from ..uncertainty.resampling import are_counts, halve
+from ..uncertainty.resampling import halve_rows
 
 # %% ../../nbs/internals/flow_adapter.ipynb #fb532d93
 _MAX_DENSE_ENTRIES = 2 * 10**8
+
+
+def _can_be_thinned(x: Any) -> np.ndarray:
+    """For each flow, whether it is whole numbers or touches few edges."""
+    whole_numbers = (x != np.rint(x)).sum(1) == 0
+    return whole_numbers | ((x != 0).sum(1) < x.shape[1] / 10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,17 +85,24 @@ class FlowAdapter:
         self, given: FlowInput, rng: np.random.Generator, unseen: bool = False
     ) -> tuple[FlowInput, ...]:
         whole = self.as_input(given)
-        x = whole.flows
-        values = x.data if sp.issparse(x) else x
+        x, side = whole.flows, rng.random(given.complex.n_edges) < 0.5
         # Counts and paths are thinned. A measurement of every edge is hidden instead.
-        if np.count_nonzero(values) < np.prod(x.shape) / 10 or are_counts(values):
-            first = (x := sp.csr_array(x)).copy()
-            first.data = halve(x.data, rng)
+        if (thinned := _can_be_thinned(x)).all():
+            first = halve_rows(x := sp.csr_array(x), rng)
             changes = [{"flows": first}, {"flows": x - first}]
         else:
-            side = rng.random(x.shape[1]) < 0.5
-            measured = True if whole.observed is None else whole.observed
-            changes = [{"observed": mask & measured} for mask in (side, ~side)]
+            x = x.toarray() if sp.issparse(x) else x
+            parts, measured = [x.copy(), x.copy()], whole.observed
+            parts[0][thinned] = halve_rows(sp.csr_array(x[thinned]), rng).toarray()
+            parts[1][thinned] -= parts[0][thinned]
+            masks = (mask | thinned[:, None] for mask in (side, ~side))
+            changes = [
+                {
+                    "flows": part,
+                    "observed": mask if measured is None else mask & measured,
+                }
+                for part, mask in zip(parts, masks, strict=True)
+            ]
         halves = (SimpleNamespace(**vars(whole) | change) for change in changes)
         return tuple(FlowInput(half, given.complex) for half in halves)
 

@@ -72,12 +72,9 @@ def spectral_positions(shift: SparseMatrix, rank: int, seed: int) -> Tensor:
 def orthonormal(V: Tensor) -> Tensor:
     """The Q of V = QR. For a tall matrix, R comes several times faster from VᵀV = RᵀR."""
     if len(V) > 4 * V.shape[1]:
-        gram = torch.zeros(V.shape[1], V.shape[1], dtype=torch.float64)
-        for rows in V.split(2048):
-            gram.addmm_((rows := rows.double()).T, rows)
-        R, singular = torch.linalg.cholesky_ex(gram, upper=True)
+        R, singular = torch.linalg.cholesky_ex(V.T @ V, upper=True)
         if not singular:
-            return V @ torch.linalg.inv(R).float()
+            return V @ torch.linalg.inv(R)
     return torch.linalg.qr(V).Q.contiguous()
 
 # %% ../../nbs/19_node_features.ipynb #669170ee
