@@ -1451,8 +1451,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                    'bayes_topo_cl/flows/descriptors.py'),
                                                  'bayes_topo_cl.flows.descriptors.Field.total': ( 'flow_descriptors.html#field.total',
                                                                                                   'bayes_topo_cl/flows/descriptors.py'),
-                                                 'bayes_topo_cl.flows.descriptors._degrees': ( 'flow_descriptors.html#_degrees',
-                                                                                               'bayes_topo_cl/flows/descriptors.py'),
                                                  'bayes_topo_cl.flows.descriptors.coherent_signs': ( 'flow_descriptors.html#coherent_signs',
                                                                                                      'bayes_topo_cl/flows/descriptors.py'),
                                                  'bayes_topo_cl.flows.descriptors.count_scales': ( 'flow_descriptors.html#count_scales',

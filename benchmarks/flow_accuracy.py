@@ -6,8 +6,10 @@ A seed draws the map, the flows, the model and the splits. Recipes were chosen o
 other maps and splits than these.
 """
 
+import time
 from dataclasses import replace
 from functools import cache, partial
+from itertools import product
 
 import harness
 import numpy as np
@@ -41,11 +43,11 @@ def patterns(random_state):
     return FlowDataset(sc, rng.normal(means[labels]), labels)
 
 
-def destinations(random_state):
+def destinations(random_state, n_points=1000):
     """Trips from anywhere to eight hubs: the class lies in where a path ends."""
     rng, corners = np.random.default_rng(random_state), (0.15, 0.45, 0.75)
     holes = [(x, y, x + 0.1, y + 0.1) for x in corners for y in corners]
-    sc = holed_map(1000, holes, rng)
+    sc = holed_map(n_points, holes, rng)
     flows, labels = trips(sc, 600, rng)
     return FlowDataset(sc, flows.toarray(), labels)
 
@@ -168,6 +170,11 @@ class PlainNeighbours(btcl.SCL):
         return network
 
 
+class Unmerged(btcl.SCL):
+    def make_descriptor(self, sc, flows, kept, scales):
+        return super().make_descriptor(sc, flows, kept, (scales[0], 0))
+
+
 def swapped(**steps):
     """The default, with some steps of its descriptor replaced."""
 
@@ -245,6 +252,29 @@ def ablation():
                 run(task, method, seed, embed, slice(-1, None))
 
 
+def merging():
+    """Maps of about 5,000 nodes, smoothed on merged cells and on the original ones."""
+    larger = {
+        "eddies": partial(flow_tasks.eddies, 200, side=70),
+        "sources and sinks": partial(flow_tasks.sources_and_sinks, 200, side=70),
+        "destinations": partial(destinations, n_points=5500),
+    }
+
+    def measure(task, seed):
+        data, row = larger[task](random_state=seed), {}
+        for name, learner in ("merged", btcl.SCL), ("plain", Unmerged):
+            model = learner(random_state=seed).fit(data)
+            start, z = time.process_time(), model.transform(data)
+            row[f"{name}_seconds"] = time.process_time() - start
+            row[name] = flow_accuracy(z, data.labels, TASKS[task][1][0], 8, seed).mean
+        return row
+
+    for seed, task in product(SEEDS, larger):
+        case = {"task": task, "seed": seed}
+        harness.record("flow_merging", case, partial(measure, task, seed))
+
+
 if __name__ == "__main__":
     default()
     ablation()
+    merging()

@@ -43,13 +43,9 @@ def coherent_signs(sc: SimplicialComplex) -> np.ndarray:
     return np.where(np.bincount(patch, area)[patch] < 0, -signs, signs)
 
 # %% ../../nbs/21_flow_descriptors.ipynb #7943ca6e
-def _degrees(B: sp.csr_array) -> np.ndarray:
-    return np.maximum(abs(B) @ abs(B).sum(axis=0), 1)
-
-
-def diffusion_step(B: sp.csr_array) -> list[SparseMatrix]:
+def diffusion_step(B: sp.csr_array, D: np.ndarray) -> list[SparseMatrix]:
     """Matrices whose product is S. Many triangles on an edge would make S dense."""
-    scaled, eye = sp.diags_array(1 / _degrees(B)) @ B, sp.eye_array(B.shape[0])
+    scaled, eye = sp.diags_array(1 / D) @ B, sp.eye_array(B.shape[0])
     if abs(B).sum(axis=0).max(initial=0) <= 3:
         return [SparseMatrix.from_scipy(eye - scaled @ B.T)]
     pair = sp.vstack([eye, B.T]), sp.hstack([eye, -scaled])
@@ -68,16 +64,27 @@ def smooth(step: list[SparseMatrix], u: Tensor, m: int) -> Tensor:
 
 # %% ../../nbs/21_flow_descriptors.ipynb #4342bc15
 def merge_cells(B: sp.csr_array) -> sp.csr_array:
-    """P, which has a row for each group of about four neighbouring rows of `B`."""
-    n = B.shape[0]
-    seeds = np.sort(np.random.default_rng(0).permutation(n)[::4])
-    links = sp.block_array([[None, abs(B)], [abs(B).T, None]], format="csr")
+    """P, which has a row for each group of four or five neighbouring rows of `B`."""
+    n, size = B.shape[0], sum(B.shape)
+    links = sp.block_array([[None, abs(B)], [abs(B).T, None]]) + sp.eye_array(size)
+    # A neighbour is two links away. Cells with few of them also claim theirs.
+    links, reach = links.tocsr(), 2 if B.nnz > 4.5 * n else 4
+
+    def least_nearby(values: np.ndarray) -> np.ndarray:
+        for _ in range(reach):
+            values = np.minimum.reduceat(values[links.indices], links.indptr[:-1])
+        return values
+
+    turn, is_seed = np.full(size, n), np.zeros(size, bool)
+    turn[:n] = np.random.default_rng(0).permutation(n)
+    while (turn < n).any():
+        is_seed |= (turn < n) & (turn == least_nearby(turn))
+        turn[~least_nearby(~is_seed)] = n
+    seeds = np.flatnonzero(is_seed)
     *_, nearest = dijkstra(
-        links, indices=seeds, unweighted=True, min_only=True, return_predecessors=True
+        links, indices=seeds, min_only=True, unweighted=True, return_predecessors=True
     )
-    # A piece too small to have a seed has no coarse scale either.
-    cells = np.flatnonzero(nearest[:n] >= 0)
-    return sp.csr_array((np.ones(len(cells)), (nearest[cells], cells)), (n, n))[seeds]
+    return sp.csr_array((np.ones(n), (nearest[:n], np.arange(n))), (n, n))[seeds]
 
 
 def count_scales(sc: SimplicialComplex) -> tuple[int, int]:
@@ -93,18 +100,17 @@ class Field:
         self, sc: SimplicialComplex, part: str, n_scales: int, n_merges: int = 0
     ) -> None:
         B = sp.csr_array((sc.B2 * coherent_signs(sc)).T if part == "curl" else sc.B1)
-        D = _degrees(B)
+        D = np.maximum(abs(B) @ abs(B).sum(axis=0), 1)
         start = sp.diags_array(D.mean() / D) @ B if n_merges else B
         self.start = sp.csr_array(start.T, dtype=np.float32)
-        self.n_scales, self.steps = n_scales, [diffusion_step(B)]
+        self.n_scales, self.steps = n_scales, [diffusion_step(B, D)]
         self.merges: list[SparseMatrix] = []
         self.spreads: list[SparseMatrix] = []
         for _ in range(n_merges):
             P = merge_cells(B)
-            B, amounts = P @ B, P @ sp.diags_array(D / D.sum())
-            D = _degrees(B)
-            self.steps.append(diffusion_step(B))
-            merge = sp.diags_array(D.sum() / D) @ amounts
+            merge = sp.diags_array(1 / (P @ D)) @ P @ sp.diags_array(D)
+            B, D = P @ B, P @ D
+            self.steps.append(diffusion_step(B, D))
             self.merges.append(SparseMatrix.from_scipy(merge))
             self.spreads.append(SparseMatrix.from_scipy(P.T))
 
@@ -117,7 +123,8 @@ class Field:
             level = min(scale, len(self.merges))
             if 0 < level == scale:
                 u = self.merges[level - 1] @ u
-            u = smooth(self.steps[level], u, 2 << scale - level).mul_(2)
+            m = round(2 ** (scale + 1 - 0.7 * level))
+            u = smooth(self.steps[level], u, m).mul_(2)
             fields.append(u)
         return fields
 

@@ -127,9 +127,9 @@ def _mix(rng: np.random.Generator, *shares: tuple[float, np.ndarray]) -> np.ndar
     return total * rng.lognormal(0, 0.3, (len(shares[0][1]), 1))
 
 
-def _stage(rng: np.random.Generator, holes: int) -> tuple[Any, ...]:
+def _stage(rng: np.random.Generator, side: int, holes: int) -> tuple[Any, ...]:
     """A map, its triangles' centres, and the map from stream functions to flows."""
-    sc = _draw_map(rng, 20, holes)
+    sc = _draw_map(rng, side, holes)
     centres = np.asarray(sc.positions)[sc.triangle_nodes].mean(axis=1)
     return sc, centres, (sc.B2 * coherent_signs(sc)).T
 
@@ -140,10 +140,11 @@ def eddies(
     white: float = 0.5,
     holes: int = 0,
     random_state: Any = 0,
+    side: int = 20,
 ) -> FlowDataset:
     """One or two eddies under gradient noise, on a map with `holes`² holes."""
     rng, labels = np.random.default_rng(random_state), np.arange(n_flows) % 5
-    sc, centres, swirl = _stage(rng, holes)
+    sc, centres, swirl = _stage(rng, side, holes)
     signal = _bumps(centres, labels, rng) @ swirl
     slopes = _terrain(sc.positions, n_flows, rng) @ sc.B1
     static = rng.normal(size=signal.shape)
@@ -157,10 +158,11 @@ def sources_and_sinks(
     white: float = 0.5,
     holes: int = 0,
     random_state: Any = 0,
+    side: int = 20,
 ) -> FlowDataset:
     """One or two sources or sinks under curl noise, on a map with `holes`² holes."""
     rng, labels = np.random.default_rng(random_state), np.arange(n_flows) % 5
-    sc, centres, swirl = _stage(rng, holes)
+    sc, centres, swirl = _stage(rng, side, holes)
     outflow = _bumps(sc.positions, labels, rng)
     outflow -= outflow.mean(axis=1, keepdims=True)
     # On a connected map, adding one everywhere removes the Laplacian's null space.
