@@ -16,10 +16,11 @@ from typing import Any, Self, cast
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import pad
 
 from ..core.parts import call_as_pyg, checked_rows, checked_view
 from ..core.randomness import hash64
-from .batches import Graphs
+from .batches import Graphs, undirected
 from bayes_topo_cl.graphs.collections import (
     feature_fields,
     feature_widths,
@@ -36,6 +37,30 @@ from .streams import Stream, read_sample
 
 # %% ../../nbs/internals/graph_adapter.ipynb #bb18a54b
 _DEGREE_BINS, _BATCH_GRAPHS, _BATCH_NODES = 32, 128, 2**18
+
+
+def _with_unseen(graphs: Graphs, salt: int) -> Graphs:
+    """One more edge from each node to a random one, with the features of a random edge."""
+    keys, n = graphs.to_nodes(graphs.keys) + graphs.position, len(graphs.x)
+    first, second = (hash64(keys, salt + step) >> 32 & 2**31 - 1 for step in (1, 2))
+    partners = graphs.to_nodes(graphs.starts) + first % graphs.to_nodes(graphs.sizes)
+    added = torch.stack([torch.arange(n), partners]).sort(0).values
+    known = graphs.edges[0] * n + graphs.edges[1]
+    codes = added[0] * n + added[1]
+    is_new = pad(known, (0, 1), value=-1)[torch.searchsorted(known, codes)] != codes
+    counts = graphs.to_nodes(graphs.edge_counts)
+    like = (
+        graphs.to_nodes(graphs.edge_counts.cumsum(0)) - 1 - second % counts.clamp(min=1)
+    )
+    edge_x = pad(graphs.edge_x, (0, 0, 0, 1))[like.where(counts > 0, -1)]
+    # Two nodes may pick each other, and the mean of two types is no type.
+    is_new &= (partners[partners] != torch.arange(n)) | (partners > torch.arange(n))
+    edges, edge_x = undirected(
+        torch.cat([graphs.edges, added[:, is_new]], 1),
+        torch.cat([graphs.edge_x, edge_x[is_new]]),
+        n,
+    )
+    return replace(graphs, edges=edges, edge_x=edge_x)
 
 
 def _then(
@@ -107,7 +132,11 @@ class GraphAdapter:
             weights_in=weights_in,
         )
         if encoder == "census":
-            columns = [list(sort_columns(x)) for x in (graphs.x, graphs.edge_x)]
+            firsts = graphs.to_nodes(graphs.starts) if version > 1 else None
+            columns = [
+                list(sort_columns(graphs.x, firsts)),
+                list(sort_columns(graphs.edge_x)),
+            ]
             adapter = replace(adapter, columns=columns)
         elif rules["x"] is None:
             highest = min(int(graphs.degrees.max()), _DEGREE_BINS - 1)
@@ -134,14 +163,17 @@ class GraphAdapter:
         self, graphs: Graphs | Stream, rng: np.random.Generator, unseen: bool = False
     ) -> tuple[Any, ...]:
         salt = int(rng.integers(2**62))
-        cuts = (partial(self._half, salt=salt, side=side) for side in (0, 1))
+        cuts = (
+            partial(self._half, salt=salt, side=side, unseen=unseen) for side in (0, 1)
+        )
         if isinstance(graphs, Stream):
             return tuple(
                 replace(graphs, pack=partial(_then, graphs.pack, cut)) for cut in cuts
             )
         return tuple(cut(graphs) for cut in cuts)
 
-    def _half(self, graphs: Graphs, salt: int, side: int) -> Graphs:
+    def _half(self, graphs: Graphs, salt: int, side: int, unseen: bool) -> Graphs:
+        graphs = _with_unseen(graphs, salt) if unseen else graphs
         # Keyed by content, so that a graph is cut alike in any company.
         keys = hash64(graphs.to_nodes(graphs.keys) + graphs.position)[graphs.edges].sum(
             0

@@ -141,7 +141,10 @@ class Graphs:
         links = ranges(self.edge_counts.cumsum(0)[chosen] - counts, counts)
         shifts = (sizes.cumsum(0) - sizes - starts).repeat_interleave(counts)
         edges = self.edges.gather(1, links.expand(2, -1)) + shifts
-        x = self.x.index_select(0, ranges(starts, sizes))
+        if isinstance(chosen, slice) and chosen.step is None and len(sizes):
+            x = self.x.narrow(0, int(starts[0]), int(sizes.sum()))
+        else:
+            x = self.x.index_select(0, ranges(starts, sizes))
         return type(self)(x, edges, self.edge_x[links], sizes, self.keys[chosen])
 
     def join(self, *others: Self) -> Self:

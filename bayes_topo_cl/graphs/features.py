@@ -38,9 +38,13 @@ class Columns(NamedTuple):
     measured: list[int]
 
 
-def sort_columns(x: Tensor) -> Columns:
-    """Decide from a sample of the rows what each column of `x` is."""
-    x = x[:: 1 + len(x) // 2**15]
+def sort_columns(x: Tensor, firsts: Tensor | None = None) -> Columns:
+    """Decide from a sample of the rows what each column of `x` is.
+
+    `firsts` has, for each row, the number of the first row of its graph.
+    """
+    step = 1 + len(x) // 2**15
+    x, at_first = x[::step], None if firsts is None else x[firsts[::step]]
     is_flag = ((x == 0) | (x == 1)).all(0)
     is_kind = is_flag.clone()
     for column in (~is_flag).nonzero()[:, 0]:
@@ -49,6 +53,8 @@ def sort_columns(x: Tensor) -> Columns:
         are_codes = x.shape[1] == 1 or counts[:32].sum() > 0.95 * len(x)
         most = min(256, len(x) // 16) if are_codes else 0
         is_kind[column] = len(counts) <= max(most, min(32, len(x) // 4))
+    if at_first is not None:
+        is_kind &= is_flag | (x != at_first).any(0)
     if len(hash_rows(x[:, is_kind]).unique()) > len(x) / 4:
         is_kind[:] = False
     kinds, measured = is_kind, ~(is_kind & is_flag)

@@ -34,7 +34,7 @@ from .ids import as_text, match_ids, number_ids
 from .items import Items
 from .labels import SideSource, attach_labels, rows_of
 from .layouts import ColumnLayout, check_layout
-from .molecules import molecule_ids, read_molecules
+from .molecules import CATEGORIES, molecule_ids, read_molecules
 from .parser import parse, plain_type
 from .tables import Source, Table, load_table
 from .text import Dialect, read_bytes, suffix_of
@@ -206,7 +206,7 @@ def _from_smiles(
         bonds,
         atoms,
         rows,
-        categorical=["element", "charge", "hydrogens"],
+        categorical=CATEGORIES,
         molecules=table,
         names=names,
     )
