@@ -15,6 +15,7 @@ from sklearn.base import ClusterMixin
 from sklearn.utils.validation import check_is_fitted, check_scalar
 
 from .base import Answer, fitted_learner
+from ..core.embedding import Embedding
 from ..uncertainty.groups import Mixture, check_groups
 
 # %% ../../nbs/estimators/clustering.ipynb #fadcdf15
@@ -29,8 +30,6 @@ class PosteriorClustering(ClusterMixin, Answer):
         It is never refitted or changed.
     n_clusters : int or None
         None chooses from 2 to 50 groups, by clustering halves of the items.
-    n_samples : int
-        Posterior draws that measure how far each item moves. `fit` checks on two more.
     random_state : int
 
     Attributes
@@ -53,28 +52,29 @@ class PosteriorClustering(ClusterMixin, Answer):
         model: Any,
         n_clusters: int | None = None,
         *,
-        n_samples: int = 4,
         random_state: int = 0,
     ) -> None:
         self.model, self.n_clusters = model, n_clusters
-        self.n_samples, self.random_state = n_samples, random_state
+        self.random_state = random_state
 
     def fit(self, data: Any, y: Any = None, **context: Any) -> Self:
         """Find the groups among the items of `data`. `y` is ignored."""
-        check_scalar(self.n_samples, "n_samples", Integral, min_val=2)
         check_scalar(self.random_state, "random_state", Integral, min_val=0)
         if self.n_clusters is not None:
             check_scalar(self.n_clusters, "n_clusters", Integral, min_val=1)
         model = fitted_learner(self.model)
         e = model.embed(data, **context)
         mixture = Mixture.fit(e.mean, self.n_clusters, self.random_state)
-        logits, beta, report = check_groups(
-            mixture, e.mean, e.draws(self.n_samples + 2)
+        self.usual_move_, self.sharpness_, self.report_ = check_groups(
+            mixture, e.mean, e.looks()
         )
-
-        self.model_, self.mixture_, self._n_draws = model, mixture, self.n_samples
-        self.sharpness_, self.report_, self.n_clusters_ = beta, report, logits.shape[1]
-        self.labels_, self.probabilities_ = logits.argmax(1), softmax(beta * logits, 1)
+        self.model_, self.mixture_, self.n_clusters_ = (
+            model,
+            mixture,
+            len(mixture.biases),
+        )
+        logits = self._logits(e)
+        self.labels_, self.probabilities_ = logits.argmax(1), softmax(logits, 1)
         return self
 
     def predict(self, data: Any, **context: Any) -> np.ndarray:
@@ -88,7 +88,9 @@ class PosteriorClustering(ClusterMixin, Answer):
         The sum of a row's squares is the chance that two looks agree on that item.
         """
         check_is_fitted(self)
-        e, projection = self.model_.embed(data, **context), self.mixture_.projection
-        looks = list(map(projection.components, e.draws(self._n_draws)))
-        logits = self.mixture_.logits(projection.components(e.mean), looks)
-        return softmax(self.sharpness_ * logits, 1)
+        return softmax(self._logits(self.model_.embed(data, **context)), 1)
+
+    def _logits(self, e: Embedding) -> np.ndarray:
+        return self.sharpness_ * self.mixture_.logits(
+            e.mean, e.looks(), self.usual_move_
+        )

@@ -24,17 +24,17 @@ from sklearn.utils.validation import check_is_fitted, check_scalar
 from .base import Answer, fitted_learner
 from ..core.embedding import Embedding
 from ..data.graphs import GraphInput, to_numpy
-from ..uncertainty.holdout import TooLittleData, hide
+from ..uncertainty.holdout import TooLittleData, folds
 from bayes_topo_cl.uncertainty.links import (
-    Examples,
     PairFeatures,
     candidate_pairs,
     draw_examples,
     fit_links,
+    pair_keys,
 )
 
 # %% ../../nbs/estimators/links.ipynb #aa476126
-_LEAST_LINKS, _ENOUGH_HIDDEN, _MOST_DRAWN = 10, 400, 20_000
+_LEAST_LINKS, _ENOUGH_HIDDEN, _MOST_DRAWN = 10, 400, 10_000
 
 
 def _pair_features(e: Embedding) -> PairFeatures:
@@ -49,8 +49,7 @@ def _pair_features(e: Embedding) -> PairFeatures:
 def _without(e: Embedding, hidden: np.ndarray) -> Any:
     """A copy of the graph without any listing of the `(m, 2)` links `hidden`."""
     graph, thinned = e.evidence, copy.copy(e.data)
-    keys = graph.edges.min(0) * graph.n_nodes + graph.edges.max(0)
-    kept = ~np.isin(keys, hidden @ [graph.n_nodes, 1])
+    kept = ~np.isin(*(pair_keys(p, graph.n_nodes) for p in (graph.edges.T, hidden)))
     thinned.edge_index = torch.from_numpy(graph.edges[:, kept])
     for name in graph.fields.keys() & {"edge_weight", "edge_attr", "weight"}:
         if np.shape(values := graph.fields[name])[:1] == kept.shape:
@@ -61,13 +60,15 @@ def _without(e: Embedding, hidden: np.ndarray) -> Any:
     return thinned
 
 
-def _examples(
-    e: Embedding, whole: sp.csr_array, hidden: np.ndarray, size: int, seed: int
-) -> Examples:
+def _blind_to(e: Embedding, hidden: np.ndarray, n_links: int) -> Any:
+    """A learner like that of `e`, which does not remember the links `hidden`."""
+    adapter = e.fitted.adapter
+    if not (
+        adapter.positional or adapter.users_part or n_links < 100 * e.mean.shape[1]
+    ):
+        return e.model
     params = e.fitted.params | {"random_state": e.fitted.sampler.seed, "verbose": False}
-    twin = clone(e.model).set_params(**params)
-    features = _pair_features(twin.fit_embed(_without(e, hidden)))
-    return draw_examples(features, hidden, whole, size, seed)
+    return clone(e.model).set_params(**params).fit(_without(e, hidden))
 
 
 def _read_pairs(pairs: ArrayLike, n_nodes: int) -> np.ndarray:
@@ -139,14 +140,22 @@ class LinkPredictor(Answer):
                 f"unlinked pairs, but the graph has {len(links):,} and {unlinked:,}"
             )
         n_hidden = math.ceil(share * len(links))
-        n_rounds = min(math.ceil(_ENOUGH_HIDDEN / n_hidden), 5)
+        # Together, the rounds must leave the twin most of the graph.
+        n_rounds = min(
+            math.ceil(_ENOUGH_HIDDEN / n_hidden), max(int(0.31 / share), 1), 3
+        )
+        place = folds(len(links), len(links), self.random_state) // n_hidden
+        learner, rounds = _blind_to(e, links[place < n_rounds], len(links)), []
         size = min(_MOST_DRAWN // n_rounds, n * n)
-        rounds = [
-            _examples(e, whole, links[hide(len(links), share, seed)], size, seed)
-            for seed in range(5 * self.random_state, 5 * self.random_state + n_rounds)
-        ]
+        for number in range(n_rounds):
+            hidden = links[place == number]
+            thinned = _pair_features(learner.embed(_without(e, hidden)))
+            rounds.append(
+                draw_examples(thinned, hidden, size, self.random_state + number)
+            )
+            del thinned  # it is as large as the embedding
         what = f"{n_hidden:,} of {len(links):,} links"
-        self.link_model_, self.report_ = fit_links(rounds, what)
+        self.link_model_, self.report_ = fit_links(rounds, share, what)
         self.features_ = _pair_features(e)
         return self
 
@@ -175,7 +184,7 @@ class LinkPredictor(Answer):
         """
         check_is_fitted(self)
         check_scalar(n, "n", Integral, min_val=0)
-        pairs = candidate_pairs(self.features_, max(20 * n, 20_000))
+        pairs = candidate_pairs(self.features_, max(20 * n, 4000))
         p = self.predict_proba(pairs)
         best = np.argsort(-p, kind="stable")[:n]
         return pairs[best], p[best]

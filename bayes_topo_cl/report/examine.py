@@ -6,6 +6,7 @@
 __all__ = ['examine']
 
 # %% ../../nbs/toolkit/report/examine.ipynb #00c3ee5a
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -73,9 +74,10 @@ def examine(
     if isinstance(items, FlowItems) and items.points is None:
         findings.answers, findings.network = network_answers(items)
     if embedding is not None:
-        from bayes_topo_cl.report.draws import SharedDraws
+        from bayes_topo_cl.report.draws import projected_draws
+        from bayes_topo_cl.report.layout import projection
 
-        embedding = SharedDraws(embedding)
+        project = projection(embedding.mean)
         run = item_answers.Embedded(items, embedding, seed)
         findings.answers += _item_answers(run, novelty)
         columns = {n: v for one in findings.answers for n, v in one.columns.items()}
@@ -83,8 +85,8 @@ def examine(
             items,
             run.frame(**columns),
             embedding.mean,
-            embedding.project,
-            embedding.projected,
+            project,
+            partial(projected_draws, embedding, project),
             run.neighbours,
         )
     return findings

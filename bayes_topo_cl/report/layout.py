@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from ..data.directions import leading_directions
+
 # %% ../../nbs/toolkit/report/layout.ipynb #f9948fc3
 _ROUNDS, _STRANGERS, _DIRECTIONS, _LANDMARKS = 300, 4, 32, 256
 
@@ -24,11 +26,7 @@ def projection(z: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     sample = z[rng.permutation(len(z))[:2000]]
     sample = sample / _lengths(sample)
     centre = sample.mean(axis=0)
-    sample = sample - centre
-    basis = rng.standard_normal((z.shape[1], _DIRECTIONS), np.float32)
-    for _ in range(3):
-        basis = np.linalg.qr(sample.T @ (sample @ basis))[0]
-    basis = basis @ np.linalg.eigh((sample @ basis).T @ (sample @ basis))[1][:, ::-1]
+    basis = leading_directions(sample - centre, _DIRECTIONS, complete=True)
     return lambda rows: rows @ basis / _lengths(rows) - centre @ basis
 
 

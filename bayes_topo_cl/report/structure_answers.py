@@ -54,7 +54,7 @@ def groups(run: Embedded) -> Answer:
         summary,
         str(found.report_) if len(sizes) > 1 else "",
         [
-            "The probability is the chance that another draw from the posterior puts an item in the same group."
+            "The probability is the chance that another sample of the same evidence would put an item in the same group."
         ],
         [
             Table("Groups", overview.reset_index(), "groups.csv", ["typical"]),

@@ -121,7 +121,7 @@ def quick_neighbours(x: Tensor, rows: Tensor, n: int, recall: float) -> Best:
     """Like `exact_neighbours`, of which it finds the share `recall`."""
     checked = torch.from_numpy(np.flatnonzero(hide(len(x), 1, most=_CHECKED)))
     pool = exact_neighbours(x, checked, min(3 * n + 50, len(x) - 1)).indices
-    each = 1 - (1 - recall) / 3
+    each = recall ** (1 / 3)
     cells = Cells.fit(rough := x @ directions_needed(x, checked, pool, n, each))
     length = min(2 * n + 1, len(x))
     count = max(cells.candidates_needed(checked, pool[:, :n], each), length)
