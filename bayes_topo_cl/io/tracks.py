@@ -41,7 +41,6 @@ from .labels import SideSource, attach_labels
 from .layouts import TrackLayout, check_layout
 from bayes_topo_cl.io.movement import (
     STOP_KM,
-    Steps,
     find_trips,
     in_hours,
     summarise_movement,
@@ -239,11 +238,13 @@ def _sorted_rows(
     """The rows that have a position, by track and in order, and the time of each."""
     keys = _order(table, tracks)
     order = np.lexsort([*keys, tracks])
-    order = order[~np.isnan(points[order, 0] + points[order, 1])]
+    order = order[~np.isnan(points[:, 0] + points[:, 1])[order]]
     if not len(order):
         raise InputError(f"{table.where}: no row has a position.")
     clashes = (
-        _in_two_places(table, points[order], [key[order] for key in [*keys, tracks]])
+        _in_two_places(
+            table, points.take(order, 0), [key[order] for key in [*keys, tracks]]
+        )
         if keys
         else order[:0]
     )
@@ -299,17 +300,16 @@ def _routes(
 def _traits(
     flows: FlowItems, points: pd.DataFrame, cells: np.ndarray, traffic: sparse.csr_array
 ) -> Traits:
-    steps = Steps.of(points)
+    track, (hours, is_timed) = points["track"].to_numpy(), in_hours(points)
     # Each end of a step gets half of its time.
-    node = pd.Index(flows.layout.cells).get_indexer(
-        cells[np.r_[steps.row, steps.row + 1]]
-    )
-    track, halves = (
-        np.tile(a, 2)[node >= 0] for a in (steps.track, steps.duration / 2)
-    )
-    time = sparse.csr_array((halves, (track, node[node >= 0])), traffic.shape)
+    halves = np.diff(hours) * (track[1:] == track[:-1]) / 2
+    stays = np.flatnonzero(np.diff(cells, prepend=0) | np.diff(track, prepend=-1))
+    spent = np.add.reduceat(np.r_[0, halves] + np.r_[halves, 0], stays)
+    node = pd.Index(flows.layout.cells).get_indexer(cells[stays])
+    entries = spent[node >= 0], (track[stays][node >= 0], node[node >= 0])
+    time = sparse.csr_array(entries, traffic.shape)
     movement = summarise_movement(points, len(flows.ids)).to_numpy()
-    return Traits(movement, traffic, time, in_hours(points)[1])
+    return Traits(movement, traffic, time, is_timed)
 
 
 def _on_cells(
@@ -472,7 +472,10 @@ def read_tracks(
         table.skip(table.words(table.columns["time"])[0] < 0)
     (of_row, ids), points = _track_ids(table, bool(track)), _points(table)
     order, times = _sorted_rows(table, points, of_row)
-    unplaced, (north, east) = np.isnan(points).any(axis=1).sum(), points[order].T
+    unplaced, (north, east) = (
+        np.isnan(points[:, 0] + points[:, 1]).sum(),
+        points.T.take(order, 1),
+    )
     fixes = pd.DataFrame(
         {"track": of_row[order], "time": times, "lon": east, "lat": north}
     )
@@ -484,7 +487,7 @@ def read_tracks(
     if layout:
         resolution = layout.resolution
     elif resolution is None:
-        resolution = choose_resolution(points[order], codes)
+        resolution = choose_resolution(fixes[["lat", "lon"]].to_numpy(), codes)
     flows = _on_cells(table.where, ids, fixes, resolution, layout)
     width = 2 * h3.average_hexagon_edge_length(resolution)
     flows.notes[:0] = [
