@@ -19,6 +19,7 @@ from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.preprocessing import normalize
+from torch_geometric.data import Data
 
 import bayes_topo_cl as btcl
 from bayes_topo_cl.evaluation import (
@@ -32,6 +33,8 @@ from bayes_topo_cl.uncertainty.scores import retention
 
 Row = dict[str, Any]
 CITATIONS = ("Cora", "CiteSeer", "PubMed")
+BARE = ", no features"
+NODES = (*CITATIONS, "Cora" + BARE, "CiteSeer" + BARE)
 DRIFTERS, NOISE = "noisy drifters", 0.3
 # The thesis's node model, trained with one weight draw a step and sampled negatives.
 QUICK = {"weight_samples": 1, "negatives": 256}
@@ -45,8 +48,10 @@ def task(name: str, seed: int) -> tuple[Any, np.ndarray]:
         flows = load("drifters").flows
         noise = np.random.default_rng(seed).normal(0, NOISE, flows.shape)
         return flows + noise, load("drifters").labels
-    data = load(name)
-    if name in CITATIONS:
+    data = load(name.removesuffix(BARE))
+    if name.endswith(BARE):
+        data = Data(edge_index=data.edge_index, y=data.y, num_nodes=data.num_nodes)
+    if name in NODES:
         return data, data.y.numpy()
     return data, np.array([int(graph.y) for graph in data])
 
@@ -59,18 +64,20 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
 @cache
 def fitted(name: str, seed: int, recipe: str = "default", **changes: Any) -> Any:
     """A fitted learner, and the CPU seconds that fitting took."""
-    make: Any = btcl.VGCL if name in CITATIONS else btcl.DGCL
+    make: Any = btcl.VGCL if name in NODES else btcl.DGCL
     if name == DRIFTERS:
         make = partial(btcl.SCL, load("drifters").complex)
     if recipe == "published":
         make = partial(make.published, **(QUICK if name in CITATIONS else {}))
+    if recipe == "untrained":
+        make = partial(make, epochs=0)
     data, _ = task(name, seed)
     return timed(lambda: make(random_state=seed, **changes).fit(data))
 
 
 def outcomes(name: str, z: np.ndarray, y: np.ndarray, seed: int) -> list[np.ndarray]:
     """The test items of all splits of the standard protocol, and which were right."""
-    if name in CITATIONS:
+    if name in NODES:
         found = node_accuracy(z, y, n_splits=3, seed=3 * seed)
     elif name == DRIFTERS:
         found = flow_accuracy(z, y, seed=seed)
@@ -93,7 +100,10 @@ def rank(name: str, seed: int, recipe: str) -> Row:
     z = model.transform(data)
     test, right = outcomes(name, z, y, seed)
     jury, seconds = timed(lambda: model.certainty(data))
-    scores = {"jury": jury} | model.embed(data).disagreement(50)
+    e, margin = model.embed(data), model.fitted_.summary.margin
+    scores = {"jury": jury, "mean alone": margin.certainty(torch.from_numpy(z)).numpy()}
+    if recipe != "untrained":
+        scores |= {"halves": e.certainty("halves")} | e.disagreement(50)
     scores["named clusters"] = named_clusters(normalize(z), y)
     curves = {method: retention(s[test], right) for method, s in scores.items()}
     consulted = np.random.default_rng(100).permutation(len(y))[: min(len(y) // 2, 4000)]
@@ -112,7 +122,12 @@ def rank(name: str, seed: int, recipe: str) -> Row:
 def ranking() -> None:
     repeats = {"Cora": 3, "CiteSeer": 3, "PubMed": 1, DRIFTERS: 8, "PROTEINS": 2}
     others = "NCI1", "IMDB-BINARY", "MUTAG", "PTC_MR", "MSRC_21", "IMDB-MULTI"
-    cases = [(n, s, "default") for n, count in repeats.items() for s in range(count)]
+    repeats |= dict.fromkeys(NODES[3:], 3)
+    cases = [
+        (name, seed, recipe)
+        for name, count in repeats.items()
+        for seed, recipe in product(range(count), ("default", "untrained"))
+    ]
     cases += [(name, 0, "default") for name in others]
     cases += [(name, 0, "published") for name in ("Cora", "CiteSeer", "PROTEINS")]
     for name, seed, recipe in cases:

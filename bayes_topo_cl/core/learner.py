@@ -230,7 +230,7 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     learning_rate: Any
     weight_decay: float
     weight_samples: int
-    mean_draws: int
+    mean_draws: Any
     resample: bool | None
     device: Any
     verbose: bool
@@ -312,7 +312,7 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             fitted,
             evidence,
             items,
-            self.mean_draws,
+            self.resolved().mean_draws,
             self.resamples(fitted.adapter),
         )
 
@@ -413,7 +413,7 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         posterior = Posterior(copy.deepcopy(point.network), "laplace", point.prior)
         sampler = replace(e.fitted.sampler, posterior=posterior.eval())
         summary, _ = _conclude(
-            sampler, self.adapter_, e.evidence, e.items, self.mean_draws
+            sampler, self.adapter_, e.evidence, e.items, e.mean_draws
         )
         model = copy.copy(self).set_params(posterior="laplace")
         params = e.fitted.params | {"posterior": model.posterior}

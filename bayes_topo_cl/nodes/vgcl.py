@@ -108,7 +108,8 @@ class VGCL(Learner):
         thesis's two graph convolutions; or your own, called as `encoder(x, edge_index)`,
         with `edge_weight` and `edge_attr` where its `forward` names them. It returns
         `(n_nodes, d)`, and `fit` trains a copy. None is "multiscale" or, with `views` or
-        `noise`, "diffusion". `learning_rate` and `prior` follow it where they are None.
+        `noise`, "diffusion". `learning_rate`, `prior` and `mean_draws` follow it where they
+        are None.
     views : callable, pair of callables or None
         Your own, each from a `Data` to a `Data` with the same nodes, such as a PyG
         transform. None is the encoder's own.
@@ -138,7 +139,7 @@ class VGCL(Learner):
         posterior: str = "vgcl",
         prior: Prior | None = None,
         weight_samples: int = 1,
-        mean_draws: int = 2,
+        mean_draws: int | None = None,
         negatives: int | None = 128,
         temperature: float = 1.0,
         noise: float | None = None,
@@ -183,6 +184,8 @@ class VGCL(Learner):
             recipe.learning_rate = 0.15 if multiscale else 3e-3
         if self.prior is None:
             recipe.prior = _FILTER_PRIOR if multiscale else _MATRIX_PRIOR
+        if self.mean_draws is None:  # The filter is all but linear within its draws.
+            recipe.mean_draws = 0 if multiscale else 2
         if self.noise is None:
             recipe.noise = 2.0
         return recipe
