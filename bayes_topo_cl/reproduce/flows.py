@@ -242,6 +242,9 @@ def lower(store: Store, full: bool) -> None:
             (False, True), ("repaired", "authors' network")
         )
     ]
+    for trial in _trials(store, ["trajectories"]):
+        runs.append(trial.learner("SCL_low", "repaired", epochs=0, n_layers=4))
+        runs.append(trial.learner("SCL_low", "authors' network", epochs=0, n_layers=2))
     store.record_all("table2", runs)
 
 # %% ../../nbs/toolkit/reproduce/flows.ipynb #0ec954c3
