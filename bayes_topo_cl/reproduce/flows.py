@@ -328,7 +328,6 @@ def _lifted_row(
         "SCL": lambda: lifted_scl(graphs, epochs=epochs, random_state=seed),
         "mean node features": lambda: np.stack([graph.x.mean(0) for graph in graphs]),
         "Weisfeiler-Lehman": lambda: weisfeiler_lehman(graphs),
-        "number of edges": lambda: sizes,
     }
     z, accuracies = None if method in ENCODERS else embedders[method](), []
     if sums and z is not None:
@@ -356,17 +355,14 @@ def _lifted_row(
 def table4(store: Store, full: bool) -> None:
     runs = [(name, 200 if full else 60) for name in ENCODERS]
     runs += [("SCL", 200 if full else 10), ("SCL", 0)]
-    runs += [
-        (name, 0)
-        for name in ("mean node features", "Weisfeiler-Lehman", "number of edges")
-    ]
+    runs += [(name, 0) for name in ("mean node features", "Weisfeiler-Lehman")]
     for name in "PROTEINS", "MSRC_21":
         graphs = datasets.load(name)
         protocols = (0.1, False), (0.1, True), (0.8, False)
         for (labelled, sums), (method, epochs), seed in product(
             protocols, runs, (11, 12, 13)
         ):
-            if sums and method not in (*ENCODERS, "SCL"):
+            if sums and (name != "PROTEINS" or method not in (*ENCODERS, "SCL")):
                 continue
             n_splits = 2 if method in ENCODERS and not full else 16
             case = {
