@@ -14,12 +14,10 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/python tools/run_tests.py
 
-# Resumes where it stopped; delete the folder to measure afresh.
+# Resumes where it stopped; delete the folder to measure afresh. For PEERS, see the script.
 bench: export BTCL_RESULTS ?= bench-output
 bench: $(READY)
-	for script in wide reading matmul node_scale flow_scale graph_scale command_scale; do \
-	  $(BIN)/python benchmarks/$$script.py || exit; \
-	done
+	$(BIN)/python benchmarks/speed.py $(if $(PEERS),--peers $(PEERS))
 
 export: $(READY)
 	$(BIN)/python tools/common.py

@@ -1,47 +1,47 @@
-"""The whole `btcl` command, from files to report, on the largest inputs."""
+"""The whole of `btcl nodes --parquet --no-answers`, on every core, up to ten million nodes.
 
+    python benchmarks/command_scale.py [NODES...]
+
+Ten million nodes need 42 GB in the folder for temporary files.
+"""
+
+import subprocess
+import sys
+import time
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import harness
-import pandas as pd
-import wide_inputs as inputs
-from wide import Sheet, command
+import speed_inputs
+
+from bayes_topo_cl.cli.outputs import write_csv
+
+COMMAND = """
+from bayes_topo_cl.cli.main import main
+assert main() == 0
+print(open("/proc/self/status").read())
+"""
 
 
-def nodes(sheet):
-    edges, x, _ = inputs.nodes(1_000_000, 16)
-    features = pd.DataFrame(x).add_prefix("x").reset_index(names="id")
-    paths = sheet.file("edges.csv", edges), sheet.file("features.csv", features)
-    return "nodes", paths[0], "--features", paths[1]
-
-
-def flows(sheet):
-    rows, _ = inputs.flows(inputs.mesh, 36_000, 200)
-    return "flows", sheet.file("flows.csv", rows)
-
-
-def graphs(sheet):
-    edges, kinds, _ = inputs.graphs(100_000, 20)
-    paths = sheet.file("edges.csv", edges), sheet.file("nodes.csv", kinds)
-    return "graphs", paths[0], "--features", paths[1]
-
-
-CASES = {
-    "a million nodes, 5 million links": nodes,
-    "200 flows on 100,000 edges": flows,
-    "100,000 graphs of 20 nodes": graphs,
-}
-
-
-def measure(name):
+def measure(n_nodes: int) -> dict[str, float]:
     with TemporaryDirectory() as folder:
-        arguments, out = CASES[name](Sheet(Path(folder), name)), Path(folder, "out")
-        found = command(*arguments, "--dimensions", 64, "--out", out)
-        return found | {"report_mb": (out / "report.html").stat().st_size / 1e6}
+        edges, out = Path(folder, "edges.csv"), Path(folder, "out")
+        write_csv(speed_inputs.nodes(n_nodes), edges)
+        line = "nodes", edges, "--parquet", "--no-answers", "--out", out
+        start = time.perf_counter()
+        status = subprocess.check_output(
+            [sys.executable, "-c", COMMAND, *line], text=True
+        )
+        return {
+            "edges": 5 * n_nodes,
+            "seconds": time.perf_counter() - start,
+            "peak_gb": harness.gigabytes(status),
+            "written_gb": sum(path.stat().st_size for path in out.iterdir()) / 1e9,
+        }
 
 
 if __name__ == "__main__":
-    for name in CASES:
-        harness.record("scale_commands", {"input": name}, partial(measure, name))
+    harness.use_every_core()
+    for n_nodes in map(int, sys.argv[1:] or (10**6, 10**7)):
+        harness.record("scale_commands", {"nodes": n_nodes}, partial(measure, n_nodes))

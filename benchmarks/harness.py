@@ -1,6 +1,6 @@
 """Timing, memory and resumable results, for every benchmark.
 
-Each side of a comparison gets one thread and is timed in CPU seconds, which other
+Unless a script says otherwise, each side of a comparison gets one thread and is timed in CPU seconds, which other
 load on the machine barely moves. Importing this module sets the thread limit. Results go
 to benchmarks/results, or to the folder that BTCL_RESULTS names.
 """
@@ -23,8 +23,14 @@ from bayes_topo_cl.reproduce.runs import Store
 RESULTS = Path(os.environ.get("BTCL_RESULTS", Path(__file__).parent / "results"))
 record = Store(RESULTS).record
 
-os.environ["OMP_NUM_THREADS"] = "1"
-threadpool_limits(1)
+os.environ["OMP_NUM_THREADS"] = os.environ.get("BTCL_THREADS", "1")
+threadpool_limits(int(os.environ["OMP_NUM_THREADS"]))
+
+
+def use_every_core() -> None:
+    """Lift the limit for the processes that this one starts, unless BTCL_THREADS sets one."""
+    threads = os.environ.setdefault("BTCL_THREADS", str(os.process_cpu_count()))
+    os.environ["OMP_NUM_THREADS"] = threads
 
 
 def seconds(work: Callable[[], object], repeats: int = 5, warm_up: int = 1) -> float:

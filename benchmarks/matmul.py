@@ -6,15 +6,28 @@ Only the dense products that are really carried out count as work, and all else 
 from functools import partial
 
 import harness
+import hodge
 import numpy as np
+import speed_inputs as inputs
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
-from wide_inputs import INPUTS
 
 import bayes_topo_cl as btcl
 from bayes_topo_cl import io
 
 PRODUCTS = {"mm", "addmm", "addmm_", "bmm", "baddbmm", "baddbmm_"}
+INPUTS = {
+    "nodes": lambda: (
+        inputs.nodes(3000),
+        np.random.default_rng(0).normal(size=(3000, 32)),
+    ),
+    "flows": lambda: [
+        inputs.flows(
+            btcl.SimplicialComplex.from_triangles(hodge.mesh(1000)).edge_nodes, 200
+        )
+    ],
+    "graphs": lambda: inputs.graphs(1000),
+}
 
 
 class Counter(TorchDispatchMode):
@@ -43,8 +56,7 @@ def loss(negatives):
 
 
 def encoder(learner, kind, published):
-    given = INPUTS[kind]["usual"]()[:-1]
-    read = getattr(io, f"read_{kind}")(*given)
+    read = getattr(io, f"read_{kind}")(*INPUTS[kind]())
     make = learner.published if published else learner
     data, settings = read.data, {"epochs": 0, "posterior": "point"}
     if kind == "flows":
