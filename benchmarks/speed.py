@@ -52,7 +52,7 @@ from bayes_topo_cl.report.findings import EmbeddingTable
 type Row = dict[str, Any]
 
 BTCL = sys.executable, "-m", "bayes_topo_cl.cli.main"
-RESOLUTION = 6
+REPEATS = 3
 SCRATCH = TemporaryDirectory()
 
 
@@ -64,7 +64,7 @@ def quickest(
     `fresh` makes an argument for each run, so that none finds the last one's work cached.
     """
     times: list[float] = []
-    while len(times) < int(os.environ.get("BTCL_REPEATS", 3)) and sum(times) < 3:
+    while len(times) < REPEATS and sum(times) < 3:
         given = [fresh()] if fresh else []
         start = time.perf_counter()
         work(*given)
@@ -121,8 +121,8 @@ def read_flows(n_rows: int) -> Row:
 def read_tracks(n_tracks: int) -> Row:
     path = file(inputs.tracks(n_tracks))
     return sides(
-        lambda: btcl.io.read_tracks(path, resolution=RESOLUTION),
-        lambda: peers.read_tracks(path, RESOLUTION),
+        lambda: btcl.io.read_tracks(path),
+        lambda: peers.read_tracks(path),
     )
 
 
@@ -361,16 +361,13 @@ def command(kind: str, size: int) -> tuple[Path, float]:
         "graphs": lambda: molecules(size)[["smiles"]],
     }
     path = file(tables[kind](), f"{kind}{size}.csv")
-    more = ["--resolution", RESOLUTION] * (kind == "tracks")
-    line = kind, path, *more, "--out", path.with_suffix(""), "--overwrite"
+    line = kind, path, "--out", path.with_suffix(""), "--overwrite"
     return path, quickest(lambda: output_of(*BTCL, *line))
 
 
-def against_script(
-    kind: str, script: tuple, size: int, python: str | None = None
-) -> Row:
+def against_script(kind: str, script: str, size: int, python: str | None = None) -> Row:
     path, seconds = command(kind, size)
-    line = script[0], path, *script[1:], scratch("peer")
+    line = script, path, scratch("peer")
     return {
         "seconds": seconds,
         "peer_seconds": quickest(lambda: run_peer(*line, python=python)),
@@ -425,10 +422,10 @@ TABLES = {
         Case("Load a model", "pickle", load, *NODES),
     ],
     "commands": [
-        Case("btcl nodes", "pandas, ProNE, scikit-learn", partial(against_script, "nodes", ("nodes_script",)), *COMMAND_EDGES, True),
-        Case("btcl flows", "pandas, NetworkX, SciPy", partial(against_script, "flows", ("flows_script",)), "edges", (500, 50_000)),
-        Case("btcl tracks", "pandas, H3, scikit-learn", partial(against_script, "tracks", ("tracks_script", RESOLUTION)), "tracks", (100, 2000)),
-        Case("btcl graphs", "RDKit, scikit-learn", partial(against_script, "graphs", ("molecules_script",)), "molecules", (200, 5000)),
+        Case("btcl nodes", "pandas, ProNE, scikit-learn", partial(against_script, "nodes", "nodes_script"), *COMMAND_EDGES, True),
+        Case("btcl flows", "pandas, NetworkX, SciPy", partial(against_script, "flows", "flows_script"), "edges", (500, 50_000)),
+        Case("btcl tracks", "pandas, H3, scikit-learn", partial(against_script, "tracks", "tracks_script"), "tracks", (100, 2000)),
+        Case("btcl graphs", "RDKit, scikit-learn", partial(against_script, "graphs", "molecules_script"), "molecules", (200, 5000)),
     ],
     "costs": [
         Case("All answers", "the fit", all_answers, *NODES),

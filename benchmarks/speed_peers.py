@@ -35,13 +35,13 @@ def read_flows(path: File) -> pd.DataFrame:
     return rows.groupby(["source", "target", "sample"])["value"].sum().unstack(-1, 0)
 
 
-def read_tracks(path: File, resolution: int | str) -> pd.Series:
-    """How often each track steps from one H3 cell to another."""
+def read_tracks(path: File) -> pd.Series:
+    """How often each track steps from one H3 cell to another, of a size that is given."""
     from h3.api.basic_int import latlng_to_cell
 
     rows = pd.read_csv(path, parse_dates=["time"]).sort_values(["track", "time"])
-    points, size = rows[["lat", "lon"]].to_numpy().tolist(), int(resolution)
-    rows["cell"] = [latlng_to_cell(lat, lon, size) for lat, lon in points]
+    points = rows[["lat", "lon"]].to_numpy().tolist()
+    rows["cell"] = [latlng_to_cell(lat, lon, 6) for lat, lon in points]
     rows["before"] = rows.groupby("track")["cell"].shift(fill_value=0)
     return rows.value_counts(["track", "before", "cell"], sort=False)
 
@@ -55,7 +55,7 @@ def read_graphs(edges: File, nodes: File) -> list[Any]:
     ends = torch.tensor(links[["source", "target"]].to_numpy().T)
     members, rows = kinds.groupby("graph").indices, links.groupby("graph").indices
     both = (torch.cat([ends[:, at], ends[:, at].flip(0)], 1) for at in rows.values())
-    return list(map(Data, (x[at] for at in members.values()), both))
+    return list(map(Data, (x[at] for at in members.values()), both, strict=True))
 
 
 def decompose(B1: Any, B2: Any, flows: np.ndarray) -> list[np.ndarray]:
@@ -169,8 +169,8 @@ def flows_script(path: File, out: File) -> None:
     flow.to_frame("flow").assign(**parts).to_csv(f"{out}-hodge.csv")
 
 
-def tracks_script(path: File, resolution: str, out: File) -> None:
-    steps = read_tracks(path, resolution)
+def tracks_script(path: File, out: File) -> None:
+    steps = read_tracks(path)
     (track, ids), (step, _) = (
         steps.index.droplevel(levels).factorize() for levels in ([1, 2], 0)
     )

@@ -6,6 +6,8 @@
 __all__ = ['main']
 
 # %% ../../nbs/toolkit/cli/main.ipynb #6bf67490
+import atexit
+import gc
 import shlex
 import sys
 from collections.abc import Sequence
@@ -53,6 +55,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     stop, command = Stop(), None
     if arguments is None:  # The process is ours, and so are its signals.
         stop.listen()
+        # Imports make a million objects and no garbage. Searching them, as they come and
+        # again at exit, takes a sixth of a small run.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     try:
         with stop.watching():
             if command := parse(arguments):
