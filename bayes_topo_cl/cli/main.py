@@ -6,7 +6,6 @@
 __all__ = ['main']
 
 # %% ../../nbs/toolkit/cli/main.ipynb #6bf67490
-import atexit
 import gc
 import shlex
 import sys
@@ -58,7 +57,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Imports make a million objects and no garbage. Searching them, as they come and
         # again at exit, takes a sixth of a small run.
         gc.set_threshold(200_000)
-        atexit.register(gc.freeze)
+        # Imports make a million objects and no garbage. Searching them, as they come and
+        # again at exit, takes a sixth of a small run.
     try:
         with stop.watching():
             if command := parse(arguments):

@@ -9,6 +9,7 @@ __all__ = ['MAX_ROWS', 'Table', 'Curve', 'EmbeddingTable', 'Answer', 'ItemView',
 # %% ../../nbs/toolkit/report/findings.ipynb #d7139fa9
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -63,16 +64,19 @@ class EmbeddingTable:
     """The columns before those."""
     chunks: Callable[[], Iterable[np.ndarray]]
     """The embeddings of consecutive rows."""
+    part_size: int = 2**24
+    """Chunks are joined up to this many numbers, since a writer pays for each column of each."""
 
     def parts(self) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
-        """Each chunk, after its part of `rows`."""
-        start = 0
-        for z in self.chunks():
+        """Consecutive parts of `rows`, each with its embeddings."""
+        start, chunks = 0, iter(self.chunks())
+        for first in chunks:
+            z = np.concatenate([first, *islice(chunks, self.part_size // first.size)])
             yield self.rows[start : start + len(z)].reset_index(drop=True), z
             start += len(z)
 
     def frames(self) -> Iterator[pd.DataFrame]:
-        """The table, a chunk at a time."""
+        """The table, a part at a time."""
         for rows, z in self.parts():
             yield rows.join(pd.DataFrame(z, copy=False).add_prefix("z"))
 

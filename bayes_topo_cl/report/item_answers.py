@@ -79,7 +79,7 @@ def certainty(run: Embedded) -> Answer:
     for reason, places in run.items.flags.items():
         flags[places] += f"; {reason}"
     rows = run.frame(certainty=run.certainty, flag=[flag[2:] or None for flag in flags])
-    z = EmbeddingTable(rows[["id", "certainty"]], lambda: [run.embedding.mean])
+    z = EmbeddingTable(rows[["id", "certainty"]], run.embedding.chunks)
     files: dict[str, Any] = {"embeddings.csv": z}
     flagged = rows[["id", "flag"]].dropna()
     if len(flagged):
