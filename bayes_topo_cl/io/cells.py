@@ -13,20 +13,56 @@ import h3.api.basic_int as h3
 import numpy as np
 import pandas as pd
 
-# %% ../../nbs/toolkit/io/cells.ipynb #683a2d0b
+from .movement import unit_vectors
+
+# %% ../../nbs/toolkit/io/cells.ipynb #7c6f221e
+_CORNERS = unit_vectors(
+    *np.array([h3.cell_to_latlng(p) for p in h3.get_pentagons(0)]).T
+)
+_TURNS = np.exp(2j * np.pi * np.arange(3) / 3)
+
+
+def _lattice_keys(shares: np.ndarray, resolution: int) -> np.ndarray:
+    """Equal numbers for points of one hexagon, from their shares of a face's corners."""
+    corners = 2 * _TURNS * 7 ** (resolution // 2) * (3 + _TURNS[2]) ** (resolution % 2)
+    x, y = np.array([corners.real, corners.imag / 3**0.5]) @ shares / shares.sum(0)
+    # The centres form two rectangular grids, one at whole numbers and one at halves.
+    dx, dy = np.abs(x - np.rint(x)), np.abs(y - np.rint(y))
+    is_half = (lean := dx + 3 * dy - 1) > 0
+    i, j = (2 * np.rint(v - is_half / 2).astype(np.int64) + is_half for v in (x, y))
+    is_clear = (np.abs(lean) > 1e-4) & (np.abs(dx - ~is_half / 2) > 1e-4)
+    return np.where(is_clear, (i << 26) + j, 2**60 + np.arange(len(x)))
+
+
 def cells_of(points: np.ndarray, resolution: int) -> np.ndarray:
     """The cell of each row of latitude and longitude."""
-    cells = map(h3.latlng_to_cell, *points.T.tolist(), repeat(resolution))
-    return np.fromiter(cells, np.int64, len(points))
+    cells, rows = np.empty(len(points), np.int64), np.arange(len(points))
+    places = unit_vectors(*points.T).T
+    while len(rows):
+        face = _CORNERS[np.argsort(_CORNERS @ places[:, 0])[-3:]]
+        face = face if np.linalg.det(face) > 0 else face[::-1]
+        shares = np.linalg.inv(face.T) @ places
+        inside = ~(shares.min(0) < -1e-9)
+        codes, keys = pd.factorize(
+            _lattice_keys(shares.compress(inside, 1), resolution)
+        )
+        asked = np.empty(len(keys), int)
+        asked[codes] = rows[inside]
+        found = map(h3.latlng_to_cell, *points[asked].T.tolist(), repeat(resolution))
+        cells[rows[inside]] = np.fromiter(found, np.int64)[codes]
+        rows, places = rows[~inside], places.compress(~inside, 1)
+    return cells
 
-
-def _visitors(cells: np.ndarray, tracks: np.ndarray) -> tuple[pd.Series, int]:
+# %% ../../nbs/toolkit/io/cells.ipynb #683a2d0b
+def _visitors(cells: np.ndarray, tracks: np.ndarray) -> tuple[np.ndarray, int]:
     """The number of ordinary tracks in each of their cells, and the number of all cells."""
-    visits = pd.DataFrame({"cell": cells, "track": tracks}).drop_duplicates()
-    shares = 1 / visits.groupby("cell")["track"].transform("size")
-    owned = shares.groupby(visits["track"]).sum()
-    is_odd = visits["track"].isin(owned.nlargest(len(owned) // 10).index)
-    return visits["cell"][~is_odd].value_counts(), visits["cell"].nunique()
+    codes, distinct = pd.factorize(cells)
+    visits = pd.unique(codes << 32 | tracks)
+    cell, track = visits >> 32, visits & 0xFFFFFFFF
+    owned = np.bincount(track, 1 / np.bincount(cell)[cell])
+    odd = np.argsort(-owned, kind="stable")[: np.count_nonzero(owned) // 10]
+    visitors = np.bincount(cell[~np.isin(track, odd)])
+    return visitors[visitors > 0], len(distinct)
 
 
 def choose_resolution(points: np.ndarray, tracks: np.ndarray) -> int:

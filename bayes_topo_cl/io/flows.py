@@ -148,7 +148,7 @@ def _on_network(
     if not moves.any():
         raise InputError(f"{where}: every row leads from a node to itself.")
     ends, values, codes, n_flows = (
-        ends[:, moves],
+        ends.compress(moves, 1),
         values[moves],
         samples.codes[moves],
         len(samples.ids),
@@ -172,11 +172,13 @@ def _on_network(
                 "blank, so its total is unknown. Fill in or delete the blank row."
             )
     known, blank = volumes.copy(), volumes.copy()
-    blank.data, known.data = np.isnan(volumes.data) * 1.0, np.nan_to_num(volumes.data)
+    blank.data = np.isnan(volumes.data) * 1.0
+    known.data[blank.data > 0] = 0
     mirrored = (
         fitted.mirrored
         if fitted
-        else (values < 0).any()
+        else len(pairs) > len(edges)
+        and (values < 0).any()
         and _are_mirrored(known @ (signs > 0), known @ (signs < 0))
     )
     result = FlowItems(
@@ -190,7 +192,7 @@ def _on_network(
     result.layout = fitted or FlowLayout(
         list(as_text(nodes)), edges, period=samples.period, mirrored=bool(mirrored)
     )
-    unmeasured = blank @ abs(signs) > 0
+    unmeasured = (blank > 0) @ abs(signs) > 0
     if mirrored:
         blank.data = 1 - blank.data
         reports = blank @ abs(signs)
