@@ -1,8 +1,8 @@
 """Timing, memory and resumable results, for every benchmark.
 
-Unless a script says otherwise, each side of a comparison gets one thread and is timed in CPU seconds, which other
-load on the machine barely moves. Importing this module sets the thread limit. Results go
-to benchmarks/results, or to the folder that BTCL_RESULTS names.
+Unless a script says otherwise, each side of a comparison gets one thread and is timed in
+CPU seconds, which other load on the machine barely moves. Importing this module sets the
+thread limit. Results go to benchmarks/results, or to the folder that BTCL_RESULTS names.
 """
 
 import multiprocessing

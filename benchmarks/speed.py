@@ -16,7 +16,6 @@ import os
 import pickle
 import subprocess
 import sys
-import time
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -41,6 +40,7 @@ from sklearn.cluster import KMeans
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import NearestNeighbors
 from sklearn.svm import LinearSVC
+from speed_peers import quickest
 from torch_geometric.data import Data
 
 import bayes_topo_cl as btcl
@@ -52,24 +52,7 @@ from bayes_topo_cl.report.findings import EmbeddingTable
 type Row = dict[str, Any]
 
 BTCL = sys.executable, "-m", "bayes_topo_cl.cli.main"
-REPEATS = 3
 SCRATCH = TemporaryDirectory()
-
-
-def quickest(
-    work: Callable[..., object], fresh: Callable[[], Any] | None = None
-) -> float:
-    """The least of three runs, or of as many as start within three seconds.
-
-    `fresh` makes an argument for each run, so that none finds the last one's work cached.
-    """
-    times: list[float] = []
-    while len(times) < REPEATS and sum(times) < 3:
-        given = [fresh()] if fresh else []
-        start = time.perf_counter()
-        work(*given)
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 def sides(

@@ -17,6 +17,23 @@ import pandas as pd
 from scipy import sparse
 
 type File = str | Path
+REPEATS = 3
+
+
+def quickest(
+    work: Callable[..., object], fresh: Callable[[], Any] | None = None
+) -> float:
+    """The least of three runs, or of as many as start within three seconds.
+
+    `fresh` makes an argument for each run, so that none finds the last one's work cached.
+    """
+    times: list[float] = []
+    while len(times) < REPEATS and sum(times) < 3:
+        given = [fresh()] if fresh else []
+        start = time.perf_counter()
+        work(*given)
+        times.append(time.perf_counter() - start)
+    return min(times)
 
 
 def read_edges(path: File) -> tuple[np.ndarray, pd.Index]:
@@ -93,17 +110,13 @@ def cleora(links: np.ndarray) -> np.ndarray:
     return embed(graph)[np.argsort(np.array(graph.entity_ids, int))]
 
 
-def _print_seconds[T](work: Callable[[], T]) -> T:
-    start, result = time.perf_counter(), work()
-    print(time.perf_counter() - start)
-    return result
-
-
 def time_embedding(name: str, links: File, out: File) -> None:
     """The imports and Numba's compilation fall to a first call, on a small graph."""
     method, given = {"ProNE": prone, "Cleora": cleora}[name], np.load(links)
     method(np.array(np.triu_indices(130, 1)))
-    np.save(out, _print_seconds(lambda: method(given)))
+    found: dict[str, np.ndarray] = {}
+    print(quickest(lambda: found.update(z=method(given))))
+    np.save(out, found["z"])
 
 
 def time_grakel(edges: File, nodes: File, labels: File) -> None:
@@ -127,7 +140,7 @@ def time_grakel(edges: File, nodes: File, labels: File) -> None:
         svm = SVC(kernel="precomputed").fit(kernel.fit_transform(graphs[: len(y)]), y)
         return svm.predict(kernel.transform(graphs[len(y) :]))
 
-    _print_seconds(classify)
+    print(quickest(classify))
 
 
 def _write_answers(z: np.ndarray, ids: Any, out: File) -> None:
