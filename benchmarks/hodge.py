@@ -136,7 +136,7 @@ def timed(method: str, n_points: int, n_flows: int) -> dict:
     triangles = mesh(n_points)
     n_edges = SimplicialComplex.from_triangles(triangles).n_edges
     work = partial(METHODS[method], triangles, random_flows(n_flows, n_edges))
-    repeats = 1 if n_edges > 500_000 else 5
+    repeats = 1 if n_edges > 500_000 else 3
     return {"edges": n_edges, "seconds": seconds(work, repeats, warm_up=0)}
 
 

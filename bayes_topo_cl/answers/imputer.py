@@ -145,6 +145,9 @@ class FlowImputer(TransformerMixin, BaseEstimator):
         ]
         best = int(tried[1][1].beats(tried[0][1]))
         family, (weights, self._trial) = families[best], tried[best]
+        if not part.all():
+            # A patch can choose the prior, but errors differ elsewhere, as at hubs.
+            _, self._trial = try_family(family, features, x, self.directed, weights, 1)
         sizes = edge_sizes(features, magnitudes)
         self._model = NetworkModel(
             family.prior(sizes, self.directed, weights), self.directed

@@ -122,15 +122,21 @@ class NetworkModel:
 
 
 def try_family(
-    family: Family, features: np.ndarray, flows: np.ndarray, positive: bool
+    family: Family,
+    features: np.ndarray,
+    flows: np.ndarray,
+    positive: bool,
+    weights: np.ndarray | None = None,
+    n_folds: int = 10,
 ) -> tuple[np.ndarray, Trial]:
-    "The weights that a family learns from `flows`, and how it then does on hidden edges."
-    magnitudes, some = column_means(np.abs(flows)), spaced(flows, 4)
-    start = family.prior(edge_sizes(features, magnitudes), positive)
-    weights, parts = learn_weights(start, some).weights, []
+    "A family's `weights`, learned unless given, and how it does on `n_folds` hidden tenths."
+    magnitudes, some, parts = column_means(np.abs(flows)), spaced(flows, 4), []
+    if weights is None:
+        start = family.prior(edge_sizes(features, magnitudes), positive)
+        weights = learn_weights(start, some).weights
     measured = np.flatnonzero(~np.isnan(magnitudes))
     fold = folds(len(measured), 10)
-    for k in np.unique(fold) if len(measured) > 1 else ():
+    for k in np.unique(fold)[:n_folds] if len(measured) > 1 else ():
         hidden = np.isin(np.arange(len(magnitudes)), measured[fold == k])
         sizes = edge_sizes(features, np.where(hidden, np.nan, magnitudes))
         model = NetworkModel(family.prior(sizes, positive, weights), positive)

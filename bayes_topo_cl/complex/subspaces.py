@@ -19,7 +19,7 @@ from .solvers import LeastSquares
 # %% ../../nbs/internals/projections.ipynb #692e1bed
 def blocks(n_flows: int, n_edges: int) -> Iterator[slice]:
     "Slices of flows to process together."
-    size = int(np.clip(2**20 // max(n_edges, 1), 8, 128))
+    size = max(16 if n_edges < 2**18 else 8, 2**17 // max(n_edges, 1))
     return (slice(start, start + size) for start in range(0, n_flows, size))
 
 # %% ../../nbs/internals/projections.ipynb #1a8efbad
