@@ -6,6 +6,8 @@
 __all__ = ['PosteriorClassifier']
 
 # %% ../../nbs/estimators/classifier.ipynb #3cca4992
+from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral
 from typing import Any, Self
 
@@ -56,6 +58,22 @@ def _report(e: Embedding, rows: np.ndarray, y: np.ndarray, p: np.ndarray) -> Rep
         if len(y) > 2
         else None,
     )
+
+
+@dataclass(frozen=True)
+class _LabelErrors:
+    """Takes as long as the rest of `fit`, and so waits until it is asked for."""
+
+    x: np.ndarray
+    y: np.ndarray
+    rows: np.ndarray
+    n_items: int
+
+    @cached_property
+    def chances(self) -> np.ndarray:
+        x, y, errors = self.x, self.y, np.full(self.n_items, np.nan)
+        errors[self.rows] = label_errors(hidden_scores(x, y, y.max() + 1), y)
+        return errors
 
 
 class PosteriorClassifier(ClassifierMixin, Answer):
@@ -119,8 +137,7 @@ class PosteriorClassifier(ClassifierMixin, Answer):
         x = torch.nn.functional.normalize(draws.mean(0))
         calibrates = torch.from_numpy(~suggested_rows(model, labels, e, suggested))
 
-        errors, y = np.full(len(e), np.nan), codes.numpy()
-        errors[labels.rows] = label_errors(hidden_scores(x.numpy(), y, len(classes)), y)
+        errors = _LabelErrors(x.numpy(), codes.numpy(), labels.rows, len(e))
 
         order = torch.randperm(len(x), generator=torch.Generator().manual_seed(0))
         held = order[calibrates[order]][1::2] if self.holdout else order[:0]
@@ -133,7 +150,7 @@ class PosteriorClassifier(ClassifierMixin, Answer):
         sharpness, _ = fit_sharpness(scores, known)
         left_out = average_probabilities(scores, sharpness).numpy()
         self.report_ = _report(e, labels.rows[train.numpy()], known.numpy(), left_out)
-        self.label_errors_ = errors
+        self._errors = errors
         if self.holdout:
             scores, truth = probe(draws[:, held]), codes[held]
         else:
@@ -146,6 +163,12 @@ class PosteriorClassifier(ClassifierMixin, Answer):
             average_probabilities(scores, sharpness).numpy(), truth.numpy()
         )
         return self
+
+    @property
+    def label_errors_(self) -> np.ndarray:
+        """`(n,)`: the chance that each fitted item's label is wrong; NaN where it has none."""
+        check_is_fitted(self)
+        return self._errors.chances
 
     def predict_proba(self, data: Any, **context: Any) -> np.ndarray:
         """`(n, k)` probabilities of `classes_`, averaged over the posterior."""
