@@ -85,7 +85,7 @@ def degree_code(degree: Tensor) -> Tensor:
     """`(n, 24)` unit rows, whose cosine falls with the ratio of two degrees."""
     place = (torch.log2(1 + degree) / 0.75).clamp(max=DEGREE_WIDTH - 1)
     return unit_rows(
-        torch.exp(-((place[:, None] - torch.arange(DEGREE_WIDTH)) ** 2) / 2)
+        torch.exp(-((place[:, None] - torch.arange(DEGREE_WIDTH).to(place)) ** 2) / 2)
     )
 
 # %% ../../nbs/19_node_features.ipynb #368fdf01
