@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import t
 
 from bayes_topo_cl.reproduce.runs import Store, paired_difference
 
@@ -36,6 +37,13 @@ def gain(a: Any, b: Any) -> str:
     """The mean of `a - b` over paired runs, in points, and its standard error."""
     mean, error = paired_difference(_by_run(a), _by_run(b))
     return _with_error(f"{mean:+.1f}", error)
+
+
+def interval(a: Any, b: Any) -> str:
+    """`gain`, with the 95% confidence interval in place of the error."""
+    mean, error = paired_difference(_by_run(a), _by_run(b))
+    reach = t.ppf(0.975, len(a) - 1) * error
+    return f"{mean:+.1f} ({mean - reach:+.1f} to {mean + reach:+.1f})"
 
 
 def cross(
