@@ -57,6 +57,9 @@ def _without_answers(
     left_out = Answer(
         "Answers",
         f"Left out: groups, neighbours, oddities, links, predictions and the map, {why}.",
+        text=[
+            "The embeddings are complete. --answers adds the rest, and needs several times their size in memory."
+        ],
     )
     novel = [] if novelty is None else [item_answers.novelty(run, novelty)]
     model = item_answers.training(run.embedding.model)
