@@ -151,7 +151,7 @@ def _edge_references(
         readers[Readout("where", "harmonic")] = references(parts["harmonic"], limit)
         bonus = float(np.mean(parts["harmonic"] ** 2)) * sc.n_edges**2 / n_holes
     if set(keep) != {"harmonic"}:
-        kept = sum(parts[kind] for kind in keep)
+        kept = np.sum([parts[kind] for kind in keep], axis=0)
         readers[Readout("where", "flow")] = references(kept, limit // 2)
     return readers, bonus
 

@@ -137,7 +137,11 @@ class FlowInput:
         return x, None if mask is None or mask.all() else mask
 
     def chunks(self, sparse: bool = False) -> Iterator[tuple[Any, np.ndarray | None]]:
-        size = max(16, _CHUNK // (self.complex.n_edges + self.complex.n_triangles))
+        # Wider chunks smooth faster, and sparse flows leave the room for them.
+        least = (
+            64 if sparse and sp.issparse(self.flows) and self.observed is None else 16
+        )
+        size = max(least, _CHUNK // (self.complex.n_edges + self.complex.n_triangles))
         return (
             self.rows(slice(i, i + size), sparse) for i in range(0, len(self), size)
         )
