@@ -229,6 +229,13 @@ def claims(store: Store, full: bool) -> None:
         for variant, recipe in models
         for rate in (_RATES if full and "Spec" not in variant else [LONG["strength"]])
     ]
+    (short,) = candidates("drifters", False, [LONG["strength"]])
+    runs += [
+        trial.learner(variant, recipe, **short)
+        for variant, recipe in models
+        for trial in _trials(store, ["drifters"])
+        if recipe == "printed"
+    ]
     store.record_all("table2", runs)
 
 # %% ../../nbs/toolkit/reproduce/flows.ipynb #f9c4f3bf

@@ -239,14 +239,14 @@ def _first_layer(
         .flatten(1)
     )
     means, stds = (
-        weights[:, :: max(1, weights.shape[1] // 199)].double().numpy().round(4)
+        weights[:, :: max(1, weights.shape[1] // 499)].double().numpy().round(4)
     )
     return _accuracies(protocol.evaluate(z, seed)) | {"means": means, "stds": stds}
 
 
 def figure9(store: Store, full: bool) -> None:
     protocol, runs = _protocol(store, full), []
-    trainings = (10, 150), (10, 400), (0.1, 400)
+    trainings = (10, 150), (0.1, 400)
     for seed, (prior_std, epochs), variance in product(
         range(3 if full else 1), trainings, (1, 1e-3, 1e-7)
     ):
