@@ -89,24 +89,25 @@ class Subspaces:
 
     def split(self, flows: np.ndarray) -> tuple[np.ndarray, ...]:
         "Gradient, curl and harmonic parts of rows of flows, and their potentials."
-        # Sparse products are fastest when the flows' values on an edge lie together.
-        parts = [np.empty(flows.shape[::-1]) for _ in range(3)]
-        potential = np.empty((len(self.component), len(flows)))
+        parts = [np.empty(flows.shape) for _ in range(3)]
+        potential = np.empty((len(flows), len(self.component)))
         for block in blocks(*flows.shape):
-            x = np.array(flows[block].T, order="C")
+            rows, gradient, curl, harmonic = (a[block] for a in (flows, *parts))
+            # Sparse products are fastest when the values on an edge lie together.
+            x = np.ascontiguousarray(rows.T)
             heights = self.gradient_solver.fit(x)
-            potential[:, block] = self.centred(heights)
-            parts[0][:, block] = gradient = self.gradient_solver.A @ heights
-            rest = np.subtract(x, gradient, out=gradient)
+            potential[block] = self.centred(heights).T
+            gradient[:] = (self.gradient_solver.A @ heights).T
             if self.B2.nnz and self.basis is not None:
-                known, other = parts[2], parts[1]
-                found = self.basis @ (self.weights * self.basis.T @ rest)
+                np.subtract(rows, gradient, out=curl)
+                coordinates = curl @ (self.weights * self.basis.T).T
+                np.matmul(coordinates, self.basis.T, out=harmonic)
+                curl -= harmonic
             else:
-                known, other = parts[1], parts[2]
-                found = self.curl_solver.A @ self.curl_solver.fit(x)
-            known[:, block] = found
-            np.subtract(rest, found, out=other[:, block])
-        return tuple(part.T for part in (*parts, potential))
+                curl[:] = (self.curl_solver.A @ self.curl_solver.fit(x)).T
+                np.subtract(rows, gradient, out=harmonic)
+                harmonic -= curl
+        return *parts, potential
 
 # %% ../../nbs/internals/projections.ipynb #a249d59e
 class PartialSubspaces:
