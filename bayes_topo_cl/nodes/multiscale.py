@@ -468,21 +468,19 @@ def _strongest(rows: Tensor) -> float:
     return math.sqrt(energy.sum() / len(rows))
 
 
-def _masked(rows: NodeRows, generator: Generator) -> NodeRows:
-    def mask(block: Tensor) -> Tensor:
-        chance = torch.rand(
-            block.shape[-1], generator=generator, device=generator.device
-        )
-        return block * (chance.to(block.device) >= 0.2)
-
-    return replace(rows, local=mask(rows.local), far=mask(rows.far))
+def _jittered(rows: NodeRows, generator: Generator) -> NodeRows:
+    """Noise of unit length on the PageRank term. It turns a short far block the most."""
+    width, far = rows.far.shape[-1], rows.far.clone()
+    noise = torch.randn(width, generator=generator, device=generator.device)
+    far[:, 0] += noise.to(far.device) / width**0.5
+    return replace(rows, far=far)
 
 
 class EdgeViews(Views):
-    """The two ends of some edges; for the thesis's scores, a fifth of the columns masked."""
+    """The two ends of some edges; for the thesis's scores, noise on the far block."""
 
     def __init__(self) -> None:
-        super().__init__(_masked, _masked)
+        super().__init__(_jittered, _jittered)
 
     def forward(self, items: Any, generator: Generator) -> tuple[Tensor, Tensor]:
         # A random half, since the Laplace posterior reads curvature from how views differ.
