@@ -6,6 +6,7 @@
 __all__ = ['main']
 
 # %% ../../nbs/toolkit/cli/main.ipynb #6bf67490
+import gc
 import shlex
 import sys
 from collections.abc import Sequence
@@ -53,6 +54,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     stop, command = Stop(), None
     if arguments is None:  # The process is ours, and so are its signals.
         stop.listen()
+        # Imports make a million objects and no garbage. Searching them, as they come and
+        # again at exit, takes a sixth of a small run.
+        gc.set_threshold(200_000)
+        # Imports make a million objects and no garbage. Searching them, as they come and
+        # again at exit, takes a sixth of a small run.
     try:
         with stop.watching():
             if command := parse(arguments):
