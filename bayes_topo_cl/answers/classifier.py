@@ -22,41 +22,65 @@ from .base import Answer, fitted_learner
 from .columns import RawColumns, ridge_capacity
 from .labels import Labels, suggested_rows
 from ..core.embedding import Embedding
+from ..data.graphs import GraphInput
 from ..uncertainty.conformal import Calibration, prediction_sets
-from ..uncertainty.holdout import Promise, Report
-from ..uncertainty.label_errors import hidden_scores, label_errors
+from ..uncertainty.holdout import Promise, Report, folds
+from bayes_topo_cl.uncertainty.label_errors import (
+    hidden_scores,
+    label_errors,
+    neighbour_votes,
+)
 from bayes_topo_cl.uncertainty.probe import (
     KernelRidgeProbe,
     average_probabilities,
     choose_smoothing,
     fit_sharpness,
 )
-from ..uncertainty.regression import ridge_left_out
+from bayes_topo_cl.uncertainty.regression import (
+    normalised_adjacency,
+    ridge_left_out,
+    spread_errors,
+)
 
 # %% ../../nbs/estimators/classifier.ipynb #660fdeed
 # Identical items must pass a threshold that one of them set, despite rounding.
 _SLACK = 1 - 1e-5
 
 
+def _propagated(graph: GraphInput, rows: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The class that spreads to each of `rows`, with a tenth of the labels hidden in turn."""
+    S, fold = normalised_adjacency(graph.adjacency()), folds(len(y), 10)
+    labels, guesses = np.zeros((graph.n_nodes, y.max() + 1), np.float32), y.copy()
+    labels[rows, y] = 1
+    for hidden in (fold == number for number in np.unique(fold)):
+        known = np.zeros((graph.n_nodes, 1), bool)
+        known[rows[~hidden]] = True
+        votes = spread_errors(S, labels, known, 0.9, steps=6)[rows[hidden]]
+        # A node that no label reaches gets the commonest class.
+        guesses[hidden] = (votes + 1e-20 * labels[rows[~hidden]].sum(0)).argmax(1)
+    return guesses
+
+
 def _report(e: Embedding, rows: np.ndarray, y: np.ndarray, p: np.ndarray) -> Report:
     """From the classes `y` of `rows`, in random order, and their left-out probabilities."""
+    hidden, ridge = "each of {:,} labels", "ridge regression on the raw columns"
+    if len(y) <= 2:
+        return Report(hidden.format(len(y)), "accuracy", np.nan, ridge, np.nan)
     raw = RawColumns.fit(e)
-    # The rival keeps a score for each label, class and penalty.
+    # Ridge regression keeps a score for each label, class and penalty.
     few = slice(min(ridge_capacity(raw), 2**21 // p.shape[1]))
-    x, y, p = raw.for_ridge(raw.reader(e)(rows[few])), y[few], p[few]
-    accuracy = rival = np.nan
-    if len(y) > 2:
-        accuracy = np.mean(p.argmax(1) == y)
-        rival = np.mean(ridge_left_out(x, np.eye(p.shape[1])[y])[1].argmax(1) == y)
+    x = raw.for_ridge(raw.reader(e)(rows[few]))
+    guesses = {ridge: ridge_left_out(x, np.eye(p.shape[1])[y[few]])[1].argmax(1)}
+    if isinstance(e.evidence, GraphInput) and e.fitted.adapter.positional:
+        guesses["label propagation"] = _propagated(e.evidence, rows, y)[few]
+    scores = {name: np.mean(guess == y[few]) for name, guess in guesses.items()}
+    rival, accuracy = (
+        max(scores, key=scores.__getitem__),
+        np.mean((p.argmax(1) == y)[few]),
+    )
+    promise = Promise("the prediction was right", p[few].max(1).mean(), accuracy)
     return Report(
-        f"each of {len(y):,} labels",
-        "accuracy",
-        accuracy,
-        "ridge regression on the raw columns",
-        rival,
-        Promise("the prediction was right", p.max(1).mean(), accuracy)
-        if len(y) > 2
-        else None,
+        hidden.format(len(y[few])), "accuracy", accuracy, rival, scores[rival], promise
     )
 
 
@@ -68,12 +92,24 @@ class _LabelErrors:
     y: np.ndarray
     rows: np.ndarray
     n_items: int
+    votes: list[np.ndarray]
+
+    @classmethod
+    def of(cls, e: Embedding, x: np.ndarray, y: np.ndarray, rows: np.ndarray) -> Self:
+        votes = []
+        if isinstance(e.evidence, GraphInput):
+            S = normalised_adjacency(e.evidence.adjacency())
+            votes.append(neighbour_votes(S, rows, y, y.max() + 1))
+        return cls(x, y, rows, len(e), votes)
 
     @cached_property
-    def chances(self) -> np.ndarray:
-        x, y, errors = self.x, self.y, np.full(self.n_items, np.nan)
-        errors[self.rows] = label_errors(hidden_scores(x, y, y.max() + 1), y)
-        return errors
+    def verdicts(self) -> tuple[np.ndarray, np.ndarray]:
+        scores = hidden_scores(self.x, self.y, self.y.max() + 1)
+        errors, expected = np.full(self.n_items, np.nan), np.full(self.n_items, -1)
+        errors[self.rows], expected[self.rows] = label_errors(
+            [scores, *self.votes], self.y
+        )
+        return errors, expected
 
 
 class PosteriorClassifier(ClassifierMixin, Answer):
@@ -98,6 +134,8 @@ class PosteriorClassifier(ClassifierMixin, Answer):
         How many labels calibrate `predict_set` and `abstain`.
     label_errors_ : array of shape (n,)
         The chance that each fitted item's label is wrong; NaN where it has none.
+    expected_labels_ : array of shape (n,)
+        What each label would have been predicted to be, had it been hidden.
     report_ : Report
 
     Examples
@@ -137,7 +175,7 @@ class PosteriorClassifier(ClassifierMixin, Answer):
         x = torch.nn.functional.normalize(draws.mean(0))
         calibrates = torch.from_numpy(~suggested_rows(model, labels, e, suggested))
 
-        errors = _LabelErrors(x.numpy(), codes.numpy(), labels.rows, len(e))
+        errors = _LabelErrors.of(e, x.numpy(), codes.numpy(), labels.rows)
 
         order = torch.randperm(len(x), generator=torch.Generator().manual_seed(0))
         held = order[calibrates[order]][1::2] if self.holdout else order[:0]
@@ -168,7 +206,16 @@ class PosteriorClassifier(ClassifierMixin, Answer):
     def label_errors_(self) -> np.ndarray:
         """`(n,)`: the chance that each fitted item's label is wrong; NaN where it has none."""
         check_is_fitted(self)
-        return self._errors.chances
+        return self._errors.verdicts[0]
+
+    @property
+    def expected_labels_(self) -> np.ndarray:
+        """`(n,)`: the class that the other labels suggest for each labelled item.
+
+        Each is a place in `classes_`, or -1 where the item has no label.
+        """
+        check_is_fitted(self)
+        return self._errors.verdicts[1]
 
     def predict_proba(self, data: Any, **context: Any) -> np.ndarray:
         """`(n, k)` probabilities of `classes_`, averaged over the posterior."""

@@ -20,14 +20,21 @@ from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_is_fitted, check_scalar
 
 from .base import Answer, fitted_learner
-from .columns import Columns, RawColumns, ridge_capacity
+from bayes_topo_cl.answers.columns import (
+    Columns,
+    RawColumns,
+    ridge_capacity,
+    side_by_side,
+)
 from ..core.embedding import Embedding
 from ..data.graphs import GraphInput, to_numpy
 from ..uncertainty.holdout import Promise, Report, TooLittleData
 from bayes_topo_cl.uncertainty.regression import (
     GaussianProcess,
+    Trees,
     error_bound,
     linked_correction,
+    normalised_adjacency,
     ridge_left_out,
 )
 
@@ -56,7 +63,7 @@ def _blocks(raw: RawColumns, z: np.ndarray, columns: Columns) -> list[Any]:
 
 
 def _chunks(rows: np.ndarray) -> Iterator[np.ndarray]:
-    return (rows[start : start + 512] for start in range(0, len(rows), 512))
+    return (rows[start : start + 1024] for start in range(0, len(rows), 1024))
 
 
 def _fingerprint(e: Embedding) -> str | None:
@@ -65,12 +72,6 @@ def _fingerprint(e: Embedding) -> str | None:
     A, x = e.evidence.adjacency(), e.evidence.x
     parts = (x.indptr, x.indices, x.data) if sp.issparse(x) else (x,)
     return joblib.hash([A.indptr, A.indices, A.data, *parts])
-
-
-def _normalised_adjacency(graph: GraphInput) -> sp.csr_array:
-    degrees = (A := graph.adjacency()).sum(1)
-    scale = sp.diags_array(np.where(degrees > 0, degrees, 1) ** -0.5)
-    return sp.csr_array(scale @ A @ scale, dtype=np.float32)
 
 
 def _report(
@@ -146,7 +147,7 @@ class PosteriorRegressor(RegressorMixin, Answer):
             others = known[len(rows) :]
             every = np.r_[errors, values[others] - self._blend(e, others)[0]]
             self.correction_ = linked_correction(
-                _normalised_adjacency(e.evidence), known, every
+                normalised_adjacency(e.evidence.adjacency()), known, every
             )
             errors = errors - self.correction_[rows]
             self.linked_errors_ = errors / stds
@@ -160,7 +161,7 @@ class PosteriorRegressor(RegressorMixin, Answer):
         raw, read = self.columns_, self.columns_.reader(e)
         rows = known[: self.max_values]
         self.process_ = GaussianProcess.fit(
-            _blocks(raw, e.mean[rows], read(rows)), values[rows]
+            _blocks(raw, e.mean[rows], columns := read(rows)), values[rows]
         )
         errors, stds = self.process_.left_out()
         many = known[: max(ridge_capacity(raw), len(rows))]
@@ -168,7 +169,10 @@ class PosteriorRegressor(RegressorMixin, Answer):
         rival = rival[: len(rows)]
         gap = rival - (values[rows] - errors)
         self.ridge_share_ = np.clip(gap @ errors / (gap @ gap + 1e-12), 0, 1)
-        return errors - self.ridge_share_ * gap, stds, rival
+        errors = errors - self.ridge_share_ * gap
+        table = side_by_side([columns.sizes, columns.own])
+        self.trees_, errors = Trees.fit(table, values[rows] - errors, errors)
+        return errors, stds, rival
 
     def _blend(
         self, e: Embedding, rows: np.ndarray, with_std: bool = False
@@ -183,7 +187,9 @@ class PosteriorRegressor(RegressorMixin, Answer):
                 else (self.process_.mean(blocks), np.zeros(len(chunk)))
             )
             gap = self.ridge_.predict(raw.for_ridge(columns)) - mean
-            parts.append(np.stack([mean + self.ridge_share_ * gap, std]))
+            mean = mean + self.ridge_share_ * gap
+            mean += self.trees_(side_by_side([columns.sizes, columns.own]), mean)
+            parts.append(np.stack([mean, std]))
         return np.hstack(parts)
 
     def _is_fitted_graph(self, e: Embedding) -> bool:

@@ -34,7 +34,7 @@ def _isolation(z: np.ndarray) -> Measurement:
     found[is_reference] = distances(points, points, skip=1)
     # Twins differ by rounding alone, which must not rank them.
     values = found.numpy().clip(min=2e-3 * float(points.norm(dim=1).max()))
-    return Measurement(values, "distance to the most similar items")
+    return Measurement(values, "unlike any other; distance to the nearest")
 
 
 def _cosine_gap(x: Any, average: sp.csr_array) -> np.ndarray:
@@ -56,18 +56,19 @@ def _of_nodes(e: Embedding) -> Iterator[Measurement]:
     whole = Graphs.pack([torch.from_numpy(np.array(A.nonzero(), np.int64))], [len(e)])
     shared = 2 * triangles(whole).numpy() / degrees.clip(min=1)
     yield Measurement(degrees, "many links", "few links")
-    yield Measurement(shared, "neighbours in common with each of its neighbours")
+    yield Measurement(shared, "in a tight knot; common neighbours per link")
     yield Measurement(
-        _cosine_gap(e.mean, average), "difference from the nodes it links to"
+        _cosine_gap(e.mean, average),
+        "unlike the nodes that it links to; cosine distance",
     )
     if x is not None:
         if not sp.issparse(x):
             x = (x - x.mean(0)) / np.where(np.ptp(x, axis=0) > 0, x.std(0), 1)
         yield Measurement(
-            _cosine_gap(x, average), "difference from its neighbours' features"
+            _cosine_gap(x, average), "features unlike its neighbours'; cosine distance"
         )
         if (table := numeric_columns(e)).columns.empty:
-            yield Measurement(row_norms(x), "size of its features")
+            yield Measurement(row_norms(x), "many or large features; their norm")
         for name, column in table.items():
             yield Measurement(column, f"high {name}", f"low {name}", table.shape[1])
 

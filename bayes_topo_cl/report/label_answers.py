@@ -89,15 +89,10 @@ def _promises(
 
 
 def _doubts(
-    rows: pd.DataFrame, errors: np.ndarray, proba: np.ndarray, names: pd.Index
+    rows: pd.DataFrame, errors: np.ndarray, expected: np.ndarray, names: pd.Index
 ) -> pd.DataFrame:
     """The labelled items, by the chance that their label is wrong."""
-    # The classifier has learned the suspect labels too, so its next choice takes their place.
-    is_refuted = (
-        names.get_indexer(rows["label"])[:, None] == np.arange(len(names))
-    ) & (errors > 0.5)[:, None]
-    better = names[np.where(is_refuted, -1, proba).argmax(axis=1)]
-    doubts = rows[["id", "label"]].assign(predicted=better, probability=errors)
+    doubts = rows[["id", "label"]].assign(predicted=names[expected], probability=errors)
     return doubts.dropna().sort_values("probability", ascending=False, kind="stable")
 
 
@@ -131,7 +126,7 @@ def classes(run: Embedded, labels: pd.Categorical) -> Answer:
             "predicted": np.bincount(proba.argmax(axis=1), minlength=len(names)),
         }
     )
-    doubts = _doubts(rows, classifier.label_errors_, proba, names)
+    doubts = _doubts(rows, classifier.label_errors_, classifier.expected_labels_, names)
     suspects = doubts[doubts["probability"] > 0.5]
     summary = f"{len(rows) - len(unlabelled):,} labels name {len(names):,} classes."
     if len(unlabelled):
@@ -144,8 +139,8 @@ def classes(run: Embedded, labels: pd.Categorical) -> Answer:
         str(classifier.report_),
         [
             " ".join(remarks),
-            "In predictions.csv, the prediction for a labelled item has seen its label. The chance "
-            "that a label is wrong comes from predictions that have not.",
+            "In predictions.csv, the prediction for a labelled item has seen its label. Those in "
+            "label_errors.csv have not, nor has the chance that a label is wrong.",
         ],
         [
             Table("Classes", counts.sort_values("predicted", ascending=False)),

@@ -238,7 +238,7 @@ def check_groups(
         for guess in (claimed, -np.linalg.norm(x - centres[group], axis=1))
     )
     report = Report(
-        f"a second look at {len(z):,} items",
+        f"an imitated second look at {len(z):,} items",
         "the AUC for telling which items change group",
         score,
         "the distance to the group's centre",

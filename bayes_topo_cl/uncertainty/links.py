@@ -248,15 +248,15 @@ def fit_links(
         else np.nan
         for s in (odds, x[:, 0])
     )
-    # An example that was drawn at the rate q stands for 1 / q pairs.
-    order, weight = np.argsort(-odds), 1 / np.where(linked, rates[:, 1], rates[:, 0])
-    length = min(_TOP * len(rounds), linked.sum())
-    top = order[: np.searchsorted(weight[order].cumsum(), length) + 1]
+    candidates = np.flatnonzero((rates == 1).all(1))
+    top = candidates[
+        np.argsort(-odds[candidates])[: min(_TOP * len(rounds), linked.sum())]
+    ]
     of_hidden = (1 - share) * expit(odds[top])
     promise = Promise(
         "the likeliest pairs were hidden links",
-        np.average(of_hidden / (1 + of_hidden), weights=weight[top]),
-        np.average(linked[top], weights=weight[top]),
+        np.mean(of_hidden / (1 + of_hidden)),
+        linked[top].mean(),
     )
     report = Report(what, "AUC", score, "resource allocation", rival, promise)
     return LinkModel(centre, scale, weights), report

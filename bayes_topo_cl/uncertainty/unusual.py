@@ -93,6 +93,7 @@ def greatest_surprise(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each item's score against the `known` items, and which side gave it, or -1."""
     score, cause = np.full(len(known), -np.inf), np.full(len(known), -1)
+    total = np.zeros(len(known))
     for number, (measurement, values, reference, sign, _) in enumerate(
         _sides(measurements, known)
     ):
@@ -100,6 +101,11 @@ def greatest_surprise(
         surprise = upper_surprise(x, usual) - np.log(measurement.among)
         greater = (x > np.median(usual)) & (surprise > score)
         score[greater], cause[greater] = surprise[greater], number
+        total += np.fmax(surprise, 0) * (x > np.median(usual))
+    if known.any():
+        score = np.where(
+            cause < 0, score, np.fmax(score, upper_surprise(total, total[known]))
+        )
     return score, cause
 
 
@@ -134,10 +140,14 @@ def find_unusual(measurements: Sequence[Measurement]) -> tuple[np.ndarray, np.nd
     for number, (_, values, reference, _, words) in enumerate(
         _sides(measurements, everyone)
     ):
-        low, high = map(figure, np.quantile(reference, [0.1, 0.9], method="nearest"))
+        ends = np.quantile(reference, [0.1, 0.9], method="nearest")
+        low, high = map(figure, ends)
         usual = low if low == high else f"{low} to {high}"
         for row in np.flatnonzero(cause == number):
-            reasons[row] = f"{words}: {figure(values[row])}, where most have {usual}"
+            if (value := figure(values[row])) not in (low, high) and not ends[
+                0
+            ] <= values[row] <= ends[1]:
+                reasons[row] = f"{words}: {value}, where most have {usual}"
     return p_values, reasons
 
 
