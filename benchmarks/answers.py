@@ -19,6 +19,7 @@ import scipy.sparse as sp
 import torch
 from harness import record, seconds
 from rdkit import Chem
+from rdkit.Chem.Descriptors import TPSA, MolLogP
 from rdkit.Chem.rdFingerprintGenerator import GetMorganGenerator
 from rdkit.Chem.Scaffolds.MurckoScaffold import MurckoScaffoldSmiles
 from sklearn import metrics
@@ -186,7 +187,7 @@ def unusual(name: str) -> Row:
 
 
 def scaffold_split(molecules: list[Any]) -> tuple[list[int], list[int]]:
-    """DeepChem's 80/10/10 split, largest families first. The middle part is not used."""
+    """DeepChem's 80/10/10 split, largest families first. The middle part is for validation."""
     families: dict[str, list[int]] = {}
     for row, molecule in enumerate(molecules):
         families.setdefault(MurckoScaffoldSmiles(mol=molecule), []).append(row)
@@ -216,34 +217,33 @@ def molecules(name: str) -> Row:
     train, test = scaffold_split(parsed)
     morgan = GetMorganGenerator(radius=2, fpSize=2048)
     counts = sp.csr_matrix([morgan.GetCountFingerprintAsNumPy(m) for m in parsed])
+    properties = [(MolLogP(m), TPSA(m)) for m in parsed]
+    tables = counts, sp.hstack([counts, sp.csr_matrix(properties)], "csr")
     e = btcl.DGCL(random_state=0).fit_embed(items.data)
     known, rival = np.isin(np.arange(len(e)), train), "a forest on Morgan counts"
     if items.values is None:
-        classifier = btcl.PosteriorClassifier(e.model).fit(
-            e, np.where(known, items.y, -1)
+        y, measure, note = items.y, "AUC", ""
+        classifier = btcl.PosteriorClassifier(e.model).fit(e, np.where(known, y, -1))
+        forest = RandomForestClassifier(200, random_state=0)
+        guesses = [classifier.predict_proba(e)[test, 1]] + [
+            forest.fit(x[train], y[train]).predict_proba(x[test])[:, 1] for x in tables
+        ]
+        score = metrics.roc_auc_score
+    else:
+        y, measure = items.values, "RMSE"
+        regressor = btcl.PosteriorRegressor(e.model).fit(e, np.where(known, y, np.nan))
+        low, high = regressor.predict_interval([items.data[row] for row in test])
+        forest = RandomForestRegressor(50, max_features=0.2, random_state=0)
+        guesses = [(low + high) / 2] + [
+            forest.fit(x[train], y[train]).predict(x[test]) for x in tables
+        ]
+        score = metrics.root_mean_squared_error
+        note = (
+            f"; 90% intervals cover {np.mean((low <= y[test]) & (y[test] <= high)):.1%}"
         )
-        forest = RandomForestClassifier(200, random_state=0).fit(
-            counts[train], items.y[train]
-        )
-        auc = partial(metrics.roc_auc_score, items.y[test])
-        ours, theirs = (
-            classifier.predict_proba(e)[test],
-            forest.predict_proba(counts[test]),
-        )
-        return against("AUC", auc(ours[:, 1]), rival, auc(theirs[:, 1])) | {"note": ""}
-    y = items.values
-    regressor = btcl.PosteriorRegressor(e.model).fit(e, np.where(known, y, np.nan))
-    low, high = regressor.predict_interval([items.data[row] for row in test])
-    forest = RandomForestRegressor(50, max_features=0.2, random_state=0).fit(
-        counts[train], y[train]
-    )
-    rmse = partial(metrics.root_mean_squared_error, y[test])
-    row = against(
-        "RMSE", rmse((low + high) / 2), rival, rmse(forest.predict(counts[test]))
-    )
-    return row | {
-        "note": f"90% intervals cover {np.mean((low <= y[test]) & (y[test] <= high)):.1%}"
-    }
+    ours, theirs, informed = (score(y[test], guess) for guess in guesses)
+    note = f"with logP and polar area, the forest has {informed:.3f}{note}"
+    return against(measure, ours, rival, theirs) | {"note": note}
 
 
 def scale(name: str) -> Row:
@@ -279,7 +279,7 @@ CASES = {
     numbers: (["twitch_ptbr"], []),
     labels: (["Cora", "CiteSeer"], []),
     unusual: ([], ["CiteSeer"]),
-    molecules: (["ESOL", "Lipophilicity"], ["BBBP"]),
+    molecules: (["BBBP", "ESOL", "Lipophilicity"], []),
     scale: (["12,000 nodes"], []),
 }
 
