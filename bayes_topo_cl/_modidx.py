@@ -1653,6 +1653,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                    'bayes_topo_cl/graphs/adapter.py'),
                                               'bayes_topo_cl.graphs.adapter.GraphAdapter._pack': ( 'internals/graph_adapter.html#graphadapter._pack',
                                                                                                    'bayes_topo_cl/graphs/adapter.py'),
+                                              'bayes_topo_cl.graphs.adapter.GraphAdapter._stream': ( 'internals/graph_adapter.html#graphadapter._stream',
+                                                                                                     'bayes_topo_cl/graphs/adapter.py'),
                                               'bayes_topo_cl.graphs.adapter.GraphAdapter.as_input': ( 'internals/graph_adapter.html#graphadapter.as_input',
                                                                                                       'bayes_topo_cl/graphs/adapter.py'),
                                               'bayes_topo_cl.graphs.adapter.GraphAdapter.as_pyg': ( 'internals/graph_adapter.html#graphadapter.as_pyg',

@@ -143,14 +143,15 @@ class GraphAdapter:
             adapter = replace(adapter, highest_degree=highest)
         if len(graphs) == len(members):
             return adapter, adapter.with_degrees(graphs)
-        return adapter, adapter.read(members)
+        return adapter, adapter._stream(members)
 
     def read(self, data: Any, **context: Any) -> Graphs | Stream:
         if context:
             raise TypeError(f"DGCL takes no argument {next(iter(context))!r}")
-        return Stream(
-            members_of(data), fields_used(self.rules), self._pack, self.version
-        ).held()
+        return self._stream(members_of(data)).held()
+
+    def _stream(self, members: Any) -> Stream:
+        return Stream(members, fields_used(self.rules), self._pack, self.version)
 
     def _pack(self, graphs: Stacked) -> Graphs:
         graphs = merge_weights(graphs, self.weights_in if self.version > 1 else None)
