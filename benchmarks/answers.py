@@ -7,6 +7,7 @@ The molecules are MoleculeNet's tables, read from molecules/ in BTCL_DATA.
 
 import os
 import sys
+import time
 from functools import cache, partial
 from itertools import combinations
 from pathlib import Path
@@ -23,9 +24,11 @@ from rdkit.Chem.Descriptors import TPSA, MolLogP
 from rdkit.Chem.rdFingerprintGenerator import GetMorganGenerator
 from rdkit.Chem.Scaffolds.MurckoScaffold import MurckoScaffoldSmiles
 from sklearn import metrics
+from sklearn.cluster import KMeans
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression, RidgeCV
 from sklearn.model_selection import cross_val_predict
+from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 from torch_geometric.data import Data
 
@@ -54,8 +57,8 @@ def against(measure: str, ours: float, rival: str, theirs: float) -> Row:
 
 def groups(name: str) -> Row:
     e, y = embedded(name), graph(name).y.numpy()
-    given = btcl.PosteriorClustering(e.model, int(y.max()) + 1, n_samples=2).fit(e)
-    free = btcl.PosteriorClustering(e.model, n_samples=2).fit(e)
+    given = btcl.PosteriorClustering(e.model, int(y.max()) + 1).fit(e)
+    free = btcl.PosteriorClustering(e.model).fit(e)
     network = nx.from_scipy_sparse_array(e.evidence.adjacency())
     louvain = np.zeros(len(y), int)
     for number, members in enumerate(nx.community.louvain_communities(network, seed=0)):
@@ -109,9 +112,12 @@ def links(name: str) -> Row:
     top, p = predictor.missing(200)
 
     B = e.evidence.adjacency().astype(np.float32)
-    allocation = np.triu((B / B.sum(0).clip(min=1)) @ B.toarray(), 1)
-    allocation[B.nonzero()] = 0
-    best = np.divmod(np.argpartition(-allocation.ravel(), 200)[:200], len(allocation))
+    allocation = sp.triu((B / B.sum(0).clip(min=1)) @ B, 1, "csr")
+    allocation = sp.csr_array(allocation - allocation * (B > 0))
+    listed = allocation.tocoo()
+    best = tuple(
+        ends[np.argpartition(-listed.data, 200)[:200]] for ends in listed.coords
+    )
     theirs = auc(allocation[*np.sort(pairs).T])
     row = against(
         "AUC", auc(predictor.predict_proba(pairs)), "resource allocation", theirs
@@ -251,10 +257,12 @@ def scale(name: str) -> Row:
     n = int(name.removesuffix(" nodes").replace(",", ""))
     data = btcl.datasets.load("block_graph", n_nodes=n, degree=20)
     model, known = btcl.VGCL(random_state=0), hide(n, 1, most=500)
-    fit = seconds(lambda: model.fit(data), 1, 0)
-    e, y = model.embed(data), data.y.numpy()
+    start = time.process_time()
+    e, y = model.fit_embed(data), data.y.numpy()
+    z, fit = e.mean, time.process_time() - start
     values = np.where(known, y + data.x[:, 0].numpy(), np.nan)
     work = {
+        "one halving": e.looks,
         "groups": lambda: btcl.PosteriorClustering(model).fit(e),
         "neighbours": lambda: model.neighbours(e),
         "unusual": lambda: btcl.UnusualItems(model).fit(e),
@@ -267,20 +275,30 @@ def scale(name: str) -> Row:
         "links": lambda: btcl.LinkPredictor(model).fit(e).missing(100),
     }
     times = {answer: seconds(job, 1, 0) for answer, job in work.items()}
-    note = ", ".join(f"{answer} {time:.1f}" for answer, time in times.items())
-    return against("CPU seconds", sum(times.values()), "the fit", fit) | {"note": note}
+    note = ", ".join(f"{answer} {spent:.1f}" for answer, spent in times.items())
+    # Brute force takes as long for every query, so a fiftieth of them is timed.
+    search, some = NearestNeighbors(n_neighbors=11).fit(x := normalize(z)), x[::50]
+    peers = {
+        "nearest neighbours": 50 * seconds(lambda: search.kneighbors(some), 1, 0),
+        "k-means": seconds(lambda: KMeans(4, random_state=0).fit(z), 1, 0),
+    }
+    row = against("CPU seconds", sum(times.values()), "fit and transform", fit)
+    return row | {"note": note, "times": times | peers}
 
 
 # Each with the data that its method was developed on, and then data that had no part in it.
 CASES = {
-    groups: (["Cora", "CiteSeer", "Cora, no features"], ["chameleon_filtered"]),
-    looks: (["Cora"], ["CiteSeer"]),
-    links: (["Cora", "CiteSeer"], ["usa_airports"]),
+    groups: (
+        ["Cora", "CiteSeer", "Cora, no features", "CiteSeer, no features"],
+        ["chameleon_filtered", "PubMed"],
+    ),
+    looks: (["Cora", "CiteSeer"], ["PubMed"]),
+    links: (["Cora", "CiteSeer", "usa_airports", "blogcatalog"], []),
     numbers: (["twitch_ptbr"], []),
-    labels: (["Cora", "CiteSeer"], []),
-    unusual: ([], ["CiteSeer"]),
+    labels: (["Cora", "CiteSeer"], ["PubMed"]),
+    unusual: (["Cora", "CiteSeer"], []),
     molecules: (["BBBP", "ESOL", "Lipophilicity"], []),
-    scale: (["12,000 nodes"], []),
+    scale: (["100,000 nodes"], []),
 }
 
 if __name__ == "__main__":
