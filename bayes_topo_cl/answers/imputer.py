@@ -145,8 +145,8 @@ class FlowImputer(TransformerMixin, BaseEstimator):
         ]
         best = int(tried[1][1].beats(tried[0][1]))
         family, (weights, self._trial) = families[best], tried[best]
-        if not part.all():
-            # A patch can choose the prior, but errors differ elsewhere, as at hubs.
+        if not part.all() and np.bincount(self._ends.ravel()).max() > 30:
+            # A patch can choose the prior, but lacks the balance at hubs, which it cuts.
             _, self._trial = try_family(family, features, x, self.directed, weights, 1)
         sizes = edge_sizes(features, magnitudes)
         self._model = NetworkModel(
