@@ -9,9 +9,8 @@ import multiprocessing
 import os
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -43,14 +42,6 @@ def seconds(work: Callable[[], object], repeats: int = 5, warm_up: int = 1) -> f
     return median(times[warm_up:])
 
 
-def quickest(work: Callable[[], object]) -> float:
-    """Least CPU time of up to five runs, which stop once they have taken a second."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < 1:
-        times.append(seconds(work, 1, warm_up=0))
-    return min(times)
-
-
 def gigabytes(status: str | None = None) -> float:
     """The peak memory in a process's status, by default this one's."""
     # Unlike getrusage, this high-water mark is not inherited from the parent.
@@ -58,23 +49,8 @@ def gigabytes(status: str | None = None) -> float:
     return int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) * 1024 / 1e9
 
 
-@contextmanager
-def added_memory() -> Iterator[dict[str, float]]:
-    """A dictionary that receives `gb`: the most that the block adds to this process."""
-    Path("/proc/self/clear_refs").write_text("5")  # restarts the high-water mark
-    found, before = {}, gigabytes()
-    yield found
-    found["gb"] = gigabytes() - before
-
-
 def _with_peak(work: Callable[..., Any], *args: Any) -> tuple[Any, float]:
     return work(*args), gigabytes()
-
-
-def forked(work: Callable[..., Any], *args: Any) -> Any:
-    """Run `work` in a copy of this process, which need not import anything again."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        return pool.submit(work, *args).result()
 
 
 def isolated(work: Callable[..., Any], *args: Any) -> tuple[Any, float]:
