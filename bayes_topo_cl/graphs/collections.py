@@ -140,8 +140,13 @@ def _joined(graphs: list[_Member], name: str) -> FeatureTable | None:
 def _stack(graphs: list[_Member]) -> Stacked:
     graphs.sort(key=lambda graph: graph.number)
     tables = {name: _joined(graphs, name) for name in graphs[0].tables}
+    numbers, sizes, counts = np.array(
+        [(g.number, g.size, g.edges.shape[1]) for g in graphs]
+    ).T.copy()
     return Stacked(
-        *np.array([(g.number, g.size, g.edges.shape[1]) for g in graphs]).T.copy(),
+        numbers,
+        sizes,
+        counts,
         np.hstack([graph.edges for graph in graphs]),
         {name: table for name, table in tables.items() if table is not None},
     )
