@@ -115,7 +115,8 @@ class GraphFeatures(nn.Module):
         if self.axes is not None:
             z = self.contrasted(items.sample())
             axes = leading_directions(z.cpu(), self.axes.shape[1], complete=True)
-            self.axes.copy_(torch.from_numpy(axes))
+            # With fewer entries than components, the last columns stay zero.
+            self.axes[:, : axes.shape[1]] = torch.from_numpy(axes)
 
     def balance(self) -> None:
         """Give each factor its share of the variance, under the present gains."""
