@@ -171,7 +171,7 @@ class PosteriorRegressor(RegressorMixin, Answer):
         self.ridge_share_ = np.clip(gap @ errors / (gap @ gap + 1e-12), 0, 1)
         errors = errors - self.ridge_share_ * gap
         table = side_by_side([columns.sizes, columns.own])
-        self.trees_, errors = Trees.fit(table, values[rows] - errors, errors)
+        self.trees_, errors = Trees.fit(table, errors)
         return errors, stds, rival
 
     def _blend(
@@ -188,7 +188,7 @@ class PosteriorRegressor(RegressorMixin, Answer):
             )
             gap = self.ridge_.predict(raw.for_ridge(columns)) - mean
             mean = mean + self.ridge_share_ * gap
-            mean += self.trees_(side_by_side([columns.sizes, columns.own]), mean)
+            mean += self.trees_(side_by_side([columns.sizes, columns.own]))
             parts.append(np.stack([mean, std]))
         return np.hstack(parts)
 

@@ -57,8 +57,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Imports make a million objects and no garbage. Searching them, as they come and
         # again at exit, takes a sixth of a small run.
         gc.set_threshold(200_000)
-        # Imports make a million objects and no garbage. Searching them, as they come and
-        # again at exit, takes a sixth of a small run.
     try:
         with stop.watching():
             if command := parse(arguments):

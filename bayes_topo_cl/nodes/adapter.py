@@ -130,7 +130,15 @@ def _halved_edges(
 
 def _edge_fields(graph: GraphInput) -> dict[str, Any]:
     """What a user's encoder may read of each listed edge, besides its weight."""
-    return {n: graph.fields[n] for n in _EDGE_FIELDS if graph.fields.get(n) is not None}
+    fields = {
+        n: graph.fields[n] for n in _EDGE_FIELDS if graph.fields.get(n) is not None
+    }
+    for name, values in fields.items():
+        if len(values) != (n_edges := graph.edges.shape[1]):
+            raise ValueError(
+                f"the graph has {len(values)} rows of {name} for {n_edges} edges"
+            )
+    return fields
 
 
 def _halved_listings(

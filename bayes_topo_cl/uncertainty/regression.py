@@ -168,28 +168,26 @@ def error_bound(errors: np.ndarray, coverage: float) -> float:
 _TREE_COLUMNS, _LEAST_FOR_TREES = 200, 100
 
 
-def _tree_table(x: Any, columns: np.ndarray, guesses: np.ndarray) -> np.ndarray:
-    return np.c_[guesses, x[:, columns].toarray() if sp.issparse(x) else x[:, columns]]
+def _tree_table(x: Any, columns: np.ndarray) -> np.ndarray:
+    return x[:, columns].toarray() if sp.issparse(x) else x[:, columns]
 
 # %% ../../nbs/36_regression.ipynb #4da6301d
 @dataclass(frozen=True)
 class Trees:
-    """A correction to some guesses, from those and a few `columns`."""
+    """A correction to some guesses, from a few `columns`."""
 
     columns: np.ndarray
     model: HistGradientBoostingRegressor | None
     gain: float
 
     @classmethod
-    def fit(
-        cls, x: Any, guesses: np.ndarray, errors: np.ndarray
-    ) -> tuple[Self, np.ndarray]:
+    def fit(cls, x: Any, errors: np.ndarray) -> tuple[Self, np.ndarray]:
         """The trees, and the `errors` that are left when each is hidden from them."""
         variances = (x * x).mean(0) - x.mean(0) ** 2
         columns = np.argsort(-variances, kind="stable")[:_TREE_COLUMNS]
-        if len(errors) < _LEAST_FOR_TREES:
+        if len(errors) < _LEAST_FOR_TREES or not len(columns):
             return cls(columns, None, 0), errors
-        table = _tree_table(x, columns, guesses)
+        table = _tree_table(x, columns)
         model = HistGradientBoostingRegressor(
             learning_rate=0.15, max_iter=50, max_depth=4, max_bins=64, random_state=0
         )
@@ -200,10 +198,10 @@ class Trees:
             return cls(columns, None, 0), errors
         return cls(columns, model.fit(table, errors), gain), errors - gain * hidden
 
-    def __call__(self, x: Any, guesses: np.ndarray) -> np.ndarray:
+    def __call__(self, x: Any) -> np.ndarray:
         if self.model is None:
-            return np.zeros(len(guesses))
-        return self.gain * self.model.predict(_tree_table(x, self.columns, guesses))
+            return np.zeros(x.shape[0])
+        return self.gain * self.model.predict(_tree_table(x, self.columns))
 
 # %% ../../nbs/36_regression.ipynb #7280a339
 def normalised_adjacency(A: sp.csr_array) -> sp.csr_array:
