@@ -134,8 +134,9 @@ class PosteriorClassifier(ClassifierMixin, Answer):
         How many labels calibrate `predict_set` and `abstain`.
     label_errors_ : array of shape (n,)
         The chance that each fitted item's label is wrong; NaN where it has none.
-    expected_labels_ : array of shape (n,)
-        What each label would have been predicted to be, had it been hidden.
+    expected_index_ : array of shape (n,)
+        The place in `classes_` of what each label would have been predicted to be, had it
+        been hidden; -1 where there is no label.
     report_ : Report
 
     Examples
@@ -209,7 +210,7 @@ class PosteriorClassifier(ClassifierMixin, Answer):
         return self._errors.verdicts[0]
 
     @property
-    def expected_labels_(self) -> np.ndarray:
+    def expected_index_(self) -> np.ndarray:
         """`(n,)`: the class that the other labels suggest for each labelled item.
 
         Each is a place in `classes_`, or -1 where the item has no label.

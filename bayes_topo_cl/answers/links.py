@@ -51,7 +51,12 @@ def _without(e: Embedding, hidden: np.ndarray) -> Any:
     graph, thinned = e.evidence, copy.copy(e.data)
     kept = ~np.isin(*(pair_keys(p, graph.n_nodes) for p in (graph.edges.T, hidden)))
     thinned.edge_index = torch.from_numpy(graph.edges[:, kept])
-    for name in graph.fields.keys() & {"edge_weight", "edge_attr", "weight"}:
+    for name in graph.fields.keys() & {
+        "edge_weight",
+        "edge_attr",
+        "edge_type",
+        "weight",
+    }:
         if np.shape(values := graph.fields[name])[:1] == kept.shape:
             thinned[name] = (
                 values[kept] if hasattr(values, "shape") else np.asarray(values)[kept]

@@ -126,7 +126,7 @@ def classes(run: Embedded, labels: pd.Categorical) -> Answer:
             "predicted": np.bincount(proba.argmax(axis=1), minlength=len(names)),
         }
     )
-    doubts = _doubts(rows, classifier.label_errors_, classifier.expected_labels_, names)
+    doubts = _doubts(rows, classifier.label_errors_, classifier.expected_index_, names)
     suspects = doubts[doubts["probability"] > 0.5]
     summary = f"{len(rows) - len(unlabelled):,} labels name {len(names):,} classes."
     if len(unlabelled):

@@ -19,7 +19,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import roc_auc_score
 
 from ..data.directions import leading_directions
-from .holdout import Promise, Report, hide
+from .holdout import Report, hide
 from .resampling import Looks
 
 # %% ../../nbs/34_groups.ipynb #477baffe
@@ -243,6 +243,6 @@ def check_groups(
         score,
         "the distance to the group's centre",
         rival,
-        Promise("an item kept its group", claimed.mean(), kept.mean()),
+        None,  # β is fitted to the imitation, which therefore cannot check it
     )
     return usual, match_agreement(logits, kept.mean()), report
