@@ -292,7 +292,10 @@ CASES = {
         ["Cora", "CiteSeer", "Cora, no features", "CiteSeer, no features"],
         ["chameleon_filtered", "PubMed"],
     ),
-    looks: (["Cora", "CiteSeer"], ["PubMed"]),
+    looks: (
+        ["Cora", "CiteSeer", "PubMed", "chameleon_filtered", "twitch_ptbr"],
+        ["texas", "minesweeper"],
+    ),
     links: (["Cora", "CiteSeer", "usa_airports", "blogcatalog"], []),
     numbers: (["twitch_ptbr"], []),
     labels: (["Cora", "CiteSeer"], ["PubMed"]),

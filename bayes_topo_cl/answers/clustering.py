@@ -66,7 +66,7 @@ class PosteriorClustering(ClusterMixin, Answer):
         e = model.embed(data, **context)
         mixture = Mixture.fit(e.mean, self.n_clusters, self.random_state)
         self.usual_move_, self.sharpness_, self.report_ = check_groups(
-            mixture, e.mean, e.looks()
+            mixture, e.mean, e.looks(), e.halves()
         )
         self.model_, self.mixture_, self.n_clusters_ = (
             model,

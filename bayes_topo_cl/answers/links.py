@@ -49,7 +49,8 @@ def _pair_features(e: Embedding) -> PairFeatures:
 def _without(e: Embedding, hidden: np.ndarray) -> Any:
     """A copy of the graph without any listing of the `(m, 2)` links `hidden`."""
     graph, thinned = e.evidence, copy.copy(e.data)
-    kept = ~np.isin(*(pair_keys(p, graph.n_nodes) for p in (graph.edges.T, hidden)))
+    listed, unwanted = (pair_keys(p, graph.n_nodes) for p in (graph.edges.T, hidden))
+    kept = ~np.isin(listed, unwanted)
     thinned.edge_index = torch.from_numpy(graph.edges[:, kept])
     for name in graph.fields.keys() & {
         "edge_weight",

@@ -25,7 +25,9 @@ from bayes_topo_cl.core.sampler import (
     single_precision,
 )
 from .summary import Summary
+from ..uncertainty.holdout import hide
 from bayes_topo_cl.uncertainty.resampling import (
+    Halves,
     Looks,
     compare_halves,
     draw_from_halves,
@@ -140,9 +142,13 @@ class Embedding:
         """Each item's reliability, and a direction in which it is loose, from one halving."""
         return self._one_cut[0]
 
+    def halves(self) -> Halves:
+        """At most 10,000 items, as the two halves behind `looks` embed them."""
+        return self._one_cut[2]
+
     @cached_property
-    def _one_cut(self) -> tuple[Looks, Tensor]:
-        """`looks`, and the margins that the halves keep."""
+    def _one_cut(self) -> tuple[Looks, Tensor, Halves]:
+        """`looks`, the margins that the halves keep, and `halves`."""
         sampler, z = self.fitted.sampler, self.mean
         weights = sampler.posterior.draw(sampler.generator("sample"))
         if self.resample:
@@ -156,13 +162,15 @@ class Embedding:
             mean_shift(z, first, second),
             self.fitted.summary.margin.kept_margin,
         )
+        some = np.flatnonzero(hide(len(z), 1, most=10_000))
+        sample = Halves(some, first[some] - shift, second[some] - shift)
         reliability, kept = np.empty(len(z), z.dtype), []
         for rows in _slices(len(z)):
             parts = z[rows], first[rows], second[rows]
             whole, *halves = map(torch.from_numpy, parts)
             kept.append(torch.stack([kept_margin(whole, h) for h in halves]).mean(0))
             reliability[rows], first[rows] = compare_halves(*parts, shift)
-        return Looks(reliability, first), torch.cat(kept)
+        return Looks(reliability, first), torch.cat(kept), sample
 
     @single_precision()
     def _halves(

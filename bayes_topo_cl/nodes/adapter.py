@@ -336,7 +336,9 @@ class NodeAdapter:
             listings = np.append(np.arange(edges.shape[1]), one_way)
             edges = np.hstack([edges, edges[::-1, one_way]])
             weights = None if weights is None else weights[listings]
-            fields |= {n: _tensor(v)[listings] for n, v in attributes.items()}
+            fields |= {
+                n: _tensor(v)[torch.from_numpy(listings)] for n, v in attributes.items()
+            }
         if self.users_part == "encoder" and self.positional:
             fields["x"] = self._features(graph, graph.adjacency() / self.edge_unit)
         elif (
