@@ -32,6 +32,7 @@ from ..uncertainty.holdout import Promise, Report, TooLittleData
 from bayes_topo_cl.uncertainty.regression import (
     GaussianProcess,
     Trees,
+    best_share,
     error_bound,
     linked_correction,
     normalised_adjacency,
@@ -168,10 +169,10 @@ class PosteriorRegressor(RegressorMixin, Answer):
         self.ridge_, rival = ridge_left_out(raw.for_ridge(read(many)), values[many])
         rival = rival[: len(rows)]
         gap = rival - (values[rows] - errors)
-        self.ridge_share_ = np.clip(gap @ errors / (gap @ gap + 1e-12), 0, 1)
+        self.ridge_share_ = best_share(gap, errors)
         errors = errors - self.ridge_share_ * gap
         table = side_by_side([columns.sizes, columns.own])
-        self.trees_, errors = Trees.fit(table, errors)
+        self.trees_, errors = Trees.fit(table, values[rows], errors)
         return errors, stds, rival
 
     def _blend(
@@ -188,7 +189,7 @@ class PosteriorRegressor(RegressorMixin, Answer):
             )
             gap = self.ridge_.predict(raw.for_ridge(columns)) - mean
             mean = mean + self.ridge_share_ * gap
-            mean += self.trees_(side_by_side([columns.sizes, columns.own]))
+            mean = self.trees_.blend(side_by_side([columns.sizes, columns.own]), mean)
             parts.append(np.stack([mean, std]))
         return np.hstack(parts)
 
