@@ -89,7 +89,7 @@ def _report(
     return Report(
         f"each of {len(values):,} known values",
         "R²",
-        r2_score(values, values - errors),
+        r2_score(values, values - errors) if values.any() else np.nan,
         "ridge regression on the raw columns",
         r2_score(values, rival),
         promise,

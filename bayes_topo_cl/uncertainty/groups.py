@@ -147,7 +147,9 @@ def agreement_rate(first: np.ndarray, second: np.ndarray) -> float:
     k = max(first.max(), second.max()) + 1
     a, b = (np.bincount(groups, minlength=k) / len(first) for groups in (first, second))
     kappa = max(np.mean(first == second) - (chance := a @ b), 0) / max(1 - chance, 1e-9)
-    return chance + (1 - chance) * 2 * kappa / (1 + kappa)
+    rate = chance + (1 - chance) * 2 * kappa / (1 + kappa)
+    # Half an imagined disagreement keeps a few items from proving that none ever moves.
+    return (len(first) * rate + 0.5) / (len(first) + 1)
 
 
 def agreement(logits: np.ndarray) -> np.ndarray:
@@ -237,7 +239,7 @@ def check_groups(
         for guess in guesses
     )
     report = Report(
-        f"each half of the evidence on {len(z):,} items",
+        "two rougher looks at each item",
         "the AUC for telling which items change group",
         score,
         "the distance to the group's centre",
