@@ -32,13 +32,18 @@ def use_every_core() -> None:
     os.environ["OMP_NUM_THREADS"] = threads
 
 
-def seconds(work: Callable[[], object], repeats: int = 5, warm_up: int = 1) -> float:
-    """Median CPU time of `work`."""
+def seconds(
+    work: Callable[[], object],
+    repeats: int = 5,
+    warm_up: int = 1,
+    clock: Callable[[], float] = time.process_time,
+) -> float:
+    """Median time of `work`, by default in CPU seconds."""
     times = []
     for _ in range(warm_up + repeats):
-        start = time.process_time()
+        start = clock()
         work()
-        times.append(time.process_time() - start)
+        times.append(clock() - start)
     return median(times[warm_up:])
 
 
