@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 import torch
+from threadpoolctl import threadpool_limits
 from torch import Tensor, nn
 
 from ..complex.hodge import SimplicialComplex
@@ -141,7 +142,9 @@ class FlowAdapter:
         if sc is not self.complex:
             descriptor.check_portable(sc)
         fields = self._fields if sc is self.complex else descriptor.fields(sc)
-        return Described(torch.cat([descriptor(fields, x) for x in chunks]))
+        # After each small product, NumPy's threads would spin on the cores that torch needs.
+        with threadpool_limits(1, "blas"):
+            return Described(torch.cat([descriptor(fields, x) for x in chunks]))
 
 # %% ../../nbs/internals/flow_adapter.ipynb #913b8813
 def view_of_flows(flows: Flows, transform: Callable[..., Any]) -> Flows:
