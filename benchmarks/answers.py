@@ -289,8 +289,9 @@ def scale(name: str) -> Row:
 # Each with the data that its method was developed on, and then data that had no part in it.
 CASES = {
     groups: (
-        ["Cora", "CiteSeer", "Cora, no features", "CiteSeer, no features"],
-        ["chameleon_filtered", "PubMed"],
+        ["Cora", "CiteSeer", "PubMed", "chameleon_filtered"]
+        + ["Cora, no features", "CiteSeer, no features"],
+        ["usa_airports", "texas"],
     ),
     looks: (
         ["Cora", "CiteSeer", "PubMed", "chameleon_filtered", "twitch_ptbr"],

@@ -437,6 +437,8 @@ class MultiscaleEncoder(nn.Module):
         *others, degree = self.blocks(sample)
         ratio = _strongest(torch.cat(others, 1)) / max(_strongest(degree), 1e-3)
         self.lengths[1] = rows.hidden.split.degree_correlation * ratio
+        if rows.local.shape[1]:
+            self.lengths[1] *= 1 - max(kept.effect, 0)
         if len(self.readout) > (width := self.readout.shape[1]):
             z = torch.cat(self.blocks(sample), 1).cpu()
             self.readout.copy_(
