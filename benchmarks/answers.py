@@ -302,7 +302,7 @@ CASES = {
     labels: (["Cora", "CiteSeer"], ["PubMed"]),
     unusual: (["Cora", "CiteSeer"], []),
     molecules: (["BBBP", "ESOL", "Lipophilicity"], []),
-    scale: (["100,000 nodes"], []),
+    scale: (["100,000 nodes", "1,000,000 nodes"], []),
 }
 
 if __name__ == "__main__":

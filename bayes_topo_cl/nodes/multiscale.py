@@ -429,7 +429,8 @@ class MultiscaleEncoder(nn.Module):
             self.reach.zero_()
             self.exponent.zero_()
         self.lengths.fill_(1)
-        if rows.local.shape[1]:  # Without features there is nothing else to turn to.
+        has_features = rows.local.shape[1] > 0
+        if has_features:  # Without them there is nothing else to turn to.
             self.lengths[0] = probability_of_effect(kept.effect, kept.error)
         order = np.random.default_rng(rows.hidden.basis.seed).permutation(len(rows))
         sample = rows[torch.from_numpy(order[:_SURVEYED])]
@@ -437,7 +438,7 @@ class MultiscaleEncoder(nn.Module):
         *others, degree = self.blocks(sample)
         ratio = _strongest(torch.cat(others, 1)) / max(_strongest(degree), 1e-3)
         self.lengths[1] = rows.hidden.split.degree_correlation * ratio
-        if rows.local.shape[1]:
+        if has_features:  # The degree gets what they leave unexplained.
             self.lengths[1] *= 1 - max(kept.effect, 0)
         if len(self.readout) > (width := self.readout.shape[1]):
             z = torch.cat(self.blocks(sample), 1).cpu()
